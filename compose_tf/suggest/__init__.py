@@ -1,0 +1,1 @@
+"""The Composer and its search. Nothing here imports TensorFlow."""

@@ -1,0 +1,1 @@
+"""Examples, the GradientTape loop and its checkpoints."""
