@@ -1,0 +1,54 @@
+"""A run's whole state in one file, so that a killed run goes on as if nothing had happened."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+import keras
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save_file
+
+from compose_tf.errors import ComposeError
+from compose_tf.staging import staged
+from compose_tf.training.plan import Epoch
+
+
+@dataclass
+class Position:
+    """How far a run has come."""
+
+    history: list[Epoch] = field(default_factory=list)
+    batches: int = 0  # done in the epoch under way
+    examples: int = 0
+    totals: list[float] = field(default_factory=lambda: [0.0, 0.0, 0.0])
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    path: Path
+    run: str  # names the data and the settings; a checkpoint of another run is refused
+
+    def save(self, variables: Sequence[keras.Variable], position: Position) -> None:
+        arrays = {str(i): variable.numpy() for i, variable in enumerate(variables)}
+        with staged(self.path) as draft:
+            save_file(arrays, draft, {"run": self.run, "position": json.dumps(asdict(position))})
+
+    def restore(self, variables: Sequence[keras.Variable]) -> Position:
+        if not self.path.exists():
+            return Position()
+        try:
+            with safe_open(self.path, "numpy") as stored:
+                notes = stored.metadata()
+                if notes["run"] != self.run:
+                    raise ComposeError(
+                        f"{self.path} is from a run with other mail or settings; "
+                        "repeat that run to finish it, or delete the file"
+                    )
+                for i, variable in enumerate(variables):
+                    variable.assign(stored.get_tensor(str(i)).reshape(variable.shape))
+        except SafetensorError as error:
+            raise ComposeError(f"{self.path} is damaged; delete it to start again") from error
+        position = Position(**json.loads(notes["position"]))
+        position.history = [Epoch(*epoch) for epoch in position.history]
+        return position
