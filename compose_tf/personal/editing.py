@@ -1,6 +1,5 @@
 """Changing the profile. An edit is made on a copy, which then replaces the database whole."""
 
-import hashlib
 import json
 import os
 import shutil
@@ -8,11 +7,12 @@ import sqlite3
 import uuid
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from datetime import UTC, datetime, timedelta
 from enum import Enum
 
 from compose_tf.mail.message import Message
+from compose_tf.mail.sources import message_key
 from compose_tf.personal import audience
 from compose_tf.personal.folder import remove_derived
 from compose_tf.personal.forgotten import Trace, searchable
@@ -49,7 +49,7 @@ class Outcome(Enum):
     KEPT = "kept"
     KNOWN = "already learned"
     FORGOTTEN = "forgotten"
-    EMPTY = "with nothing left to keep"
+    EMPTY = "nothing but secrets"
 
 
 class Edit:
@@ -65,7 +65,7 @@ class Edit:
         if not message.body:
             return Outcome.EMPTY
         time = _time(message.date)
-        fingerprint = _fingerprint(message, time)
+        fingerprint = message_key(message)
         if self._has("messages", fingerprint):
             return Outcome.KNOWN
         if self._has("forgotten_messages", fingerprint) or self._is_forgotten(message):
@@ -93,7 +93,7 @@ class Edit:
         if not self._holds_trace(_source_text(source)):
             self._db.execute(
                 "INSERT OR REPLACE INTO sources VALUES (?, ?, ?)",
-                (source.location, json.dumps(source.options), source.signature),
+                (os.fsencode(source.location), json.dumps(source.options), source.signature),
             )
 
     def forget(self, text: str) -> int:
@@ -137,7 +137,7 @@ class Edit:
         )
         self._db.commit()
 
-    def _has(self, table: str, fingerprint: bytes) -> bool:
+    def _has(self, table: str, fingerprint: str) -> bool:
         query = f"SELECT 1 FROM {table} WHERE fingerprint = ?"
         return self._db.execute(query, (fingerprint,)).fetchone() is not None
 
@@ -182,8 +182,14 @@ def rehearsing(profile: Profile) -> Iterator[Edit]:
 
 def storable(message: Message) -> tuple[Message, int]:
     """The message as clean text without its secrets, and the number of lines that those took."""
-    cleaned = [without_secrets(clean_draft(text).strip()) for text in astuple(message)]
-    return Message(*(text for text, _ in cleaned)), sum(count for _, count in cleaned)
+    (body, subject, previous), counts = zip(
+        *(
+            without_secrets(clean_draft(text).strip())
+            for text in (message.body, message.subject, message.previous)
+        ),
+        strict=True,
+    )
+    return replace(message, body=body, subject=subject, previous=previous), sum(counts)
 
 
 def _time(date: str) -> int:
@@ -192,15 +198,6 @@ def _time(date: str) -> int:
     except ValueError:
         return UNDATED
     return int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
-
-
-def _fingerprint(message: Message, time: int) -> bytes:
-    """The same for two copies of a mail, although formats differ in spacing, zones and names."""
-    names = sorted(label or address for _, address, label in people(message.to))
-    parts = [str(time), message.subject, *names, message.body]
-    return hashlib.blake2b(
-        "\0".join("".join(part.split()) for part in parts).encode(), digest_size=16
-    ).digest()
 
 
 def _message_text(message: Message) -> bytes:

@@ -33,8 +33,8 @@ class Remembered(NamedTuple):
     signature: str
 
     @classmethod
-    def from_row(cls, row: tuple[str, str, str]) -> Self:
-        return cls(row[0], json.loads(row[1]), row[2])
+    def from_row(cls, row: tuple[bytes, str, str]) -> Self:
+        return cls(os.fsdecode(row[0]), json.loads(row[1]), row[2])
 
 
 class Profile:

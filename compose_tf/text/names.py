@@ -5,23 +5,21 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+from compose_tf.mail.people import ADDRESS, ENTRY, GROUP
 from compose_tf.text.wordlists import word_list
 
 LONGEST_HEADER = 4000
 MOST_WORDS = 6
 SMALL_GROUP = 3  # a mail to more people than this seldom greets the first of them
 
-_ENTRY = re.compile(r'(?:"(?:\\.|[^"\\])*+"|\([^()]*+\)|<[^<>]*+>|[^,;])++')
-_ADDRESS = re.compile(r"""(?<![\w.+'%=-])[\w][\w.+'%=-]*+@[\w-]++(?:\.[\w-]++)*+""")
 _ENCODED_WORDS = re.compile(r"(?:=\?[\w*-]++\?[bq]\?[^?]*+\?=(?: (?==\?))?)++", re.I)
-_GROUP_LABEL = re.compile(r'^[^"<>@,:()\[\]]*+:')
 _ASIDE = re.compile(r"\([^()]*+\)|\[[^\[\]]*+\]|<[^<>]*+>")
 _NICKNAME = re.compile(r"""(?<=\w) (?:"\w++"|'\w++'|“\w++”)(?= \w)""")
 _AFFILIATION = re.compile(r" (?:via|from|on behalf of|[-–—|@]) .*| ?[|/].*", re.I)
 _NAME_PART = re.compile(r"(?:^|(?<=[-'’])|(?<=^mc))\w")
 
 
-class Person(NamedTuple):
+class Identity(NamedTuple):
     """One entry of a header. Any field may be empty."""
 
     name: str  # given name first; empty unless it is surely a person's
@@ -41,13 +39,13 @@ def recipient_keys(raw: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=256)
-def people(raw: str) -> tuple[Person, ...]:
+def people(raw: str) -> tuple[Identity, ...]:
     """Everyone that a header names, in order."""
     header = " ".join(unicodedata.normalize("NFC", raw[:LONGEST_HEADER]).split())
     header = _ENCODED_WORDS.sub(_decode, header).replace("mailto:", "")
     found = []
-    for part in _entries(_GROUP_LABEL.sub("", header)):
-        person = _person(part)
+    for part in _entries(GROUP.sub("", header)):
+        person = _identify(part)
         if any(person):
             found.append(person)
     return tuple(found)
@@ -69,7 +67,7 @@ def _entries(header: str) -> list[str]:
     """Split a list of people, but not an unquoted "Rao, Maya" or "Maya Rao, PhD"."""
     entries: list[str] = []
     is_open = False
-    for match in _ENTRY.finditer(header):
+    for match in ENTRY.finditer(header):
         if not (piece := match[0].strip()):
             continue
         if is_open and _continues(entries[-1], piece):
@@ -83,7 +81,7 @@ def _entries(header: str) -> list[str]:
 def _continues(entry: str, piece: str) -> bool:
     before, after = _words(entry), _words(piece)
     if not after:
-        return not _ADDRESS.match(piece.lstrip("<"))
+        return not ADDRESS.match(piece.lstrip("<"))
     if "," in entry or piece.startswith('"') or not before:
         return False
     surnames = [word for word in before if word.lower() not in word_list("particles")]
@@ -92,10 +90,10 @@ def _continues(entry: str, piece: str) -> bool:
     return True
 
 
-def _person(entry: str) -> Person:
-    addresses = _ADDRESS.findall(entry)
+def _identify(entry: str) -> Identity:
+    addresses = ADDRESS.findall(entry)
     address = addresses[-1].lower() if addresses else ""
-    text = _ADDRESS.sub("", entry).replace("\\", "")
+    text = ADDRESS.sub("", entry).replace("\\", "")
     if not _words(text) and (comment := re.fullmatch(r"[<> ]*\((.*)\)", text)):
         text = comment[1]
     mailbox = address.partition("@")[0].partition("+")[0]
@@ -114,7 +112,7 @@ def _person(entry: str) -> Person:
     words = name.split() or [word for part in parts for word in part]
     if address and " " not in name:
         words = []  # many people are "Maya", and many mailboxes "Support Team"
-    return Person(name, address, _label([words[0], words[-1]] if " " in name else words))
+    return Identity(name, address, _label([words[0], words[-1]] if " " in name else words))
 
 
 def _bare(text: str) -> str:
@@ -123,7 +121,7 @@ def _bare(text: str) -> str:
 
 
 def _words(text: str) -> list[str]:
-    return [word for word in _bare(_ADDRESS.sub("", text)).split() if not _is_title(word)]
+    return [word for word in _bare(ADDRESS.sub("", text)).split() if not _is_title(word)]
 
 
 def _without_acronym(words: list[str]) -> list[str]:

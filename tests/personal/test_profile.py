@@ -86,7 +86,7 @@ def test_a_literal_is_vouched_only_for_those_who_have_had_it(profile):
 
 def test_what_went_lately_to_several_people_is_vouched_for_anyone(profile):
     def sent(to, date="2001-05-01"):
-        return Message("Call 555-0142.", to=to, date=date)
+        return Message(f"{to}: call 555-0142.", to=to, date=date)
 
     store(profile, sent(MAYA), sent("Maya Rao", "2001-05-02"), sent("Ana Diaz, Al Wu"), sent(""))
     assert not profile.vouches("555-0142", "Tom Wu")
