@@ -5,18 +5,13 @@ from pathlib import Path
 
 import click
 
+from compose_tf.apps.cli.profile_option import profile_option
 from compose_tf.home import default_profile
 
 
 @click.command()
 @click.argument("text", required=False)
-@click.option(
-    "--profile",
-    "folder",
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    help="The profile, if not your default one.",
-)
+@profile_option
 @click.option("--yes", "-y", is_flag=True, help="Do not ask first.")
 def forget(text: str | None, folder: Path | None, yes: bool) -> None:
     """Erase your profile, or the messages in it that hold TEXT.

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from compose_tf.apps.cli.profile_option import profile_option
 from compose_tf.apps.cli.selection import gather_sources, reading_terminal, selection_options
 from compose_tf.errors import ComposeError
 from compose_tf.home import default_profile
@@ -19,13 +20,7 @@ SAMPLE_CHARACTERS = 1500
 
 @click.command()
 @click.argument("sources", nargs=-1, metavar="[SOURCE]...")
-@click.option(
-    "--profile",
-    "folder",
-    type=click.Path(path_type=Path),
-    metavar="DIR",
-    help="The profile, if not your default one.",
-)
+@profile_option
 @selection_options
 @click.option(
     "--show", is_flag=True, help="Print samples of what would be kept, and store nothing."

@@ -1,0 +1,13 @@
+"""The option that `learn` and `forget` share."""
+
+from pathlib import Path
+
+import click
+
+profile_option = click.option(
+    "--profile",
+    "folder",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The profile, if not your default one.",
+)
