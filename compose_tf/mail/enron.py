@@ -11,7 +11,7 @@ from compose_tf.mail.people import Person, parse_person, split_people
 QUOTED_PRINTABLE = re.compile(r"=(?:20|09)\r?$|^.{70,75}=\r?$(?<!==)", re.MULTILINE)
 CONTROL_QUOTES = {"\x01,": "'", "\x01+": "'", "\x01&": '"', "\x018": '"', "\x01)": "-"}
 NOTES_ROUTE = re.compile(r"\s*@\s*ENRON\w*'?$|/.*|\s*\(E-?mail.*", re.IGNORECASE)
-CALENDAR = ("CALENDAR ENTRY:", "TASK ASSIGNMENT")
+NOT_TYPED = ("CALENDAR ENTRY:", "TASK ASSIGNMENT", "<OMNI>", "The original message is encrypted")
 
 
 def restore_enron(letter: Letter, headers: dict[str, str]) -> None:
@@ -22,10 +22,10 @@ def restore_enron(letter: Letter, headers: dict[str, str]) -> None:
     elif named:
         letter.copied += " " + headers.get("to", "")
         letter.to = named  # To lists its addresses in another order, so they cannot be paired
-    if letter.date and (export := headers.get("x-filename")):
-        letter.date = _houston_time(letter.date, from_notes=export.lower().endswith(".nsf"))
+    if letter.date and "x-filename" in headers:
+        letter.date = _houston_time(datetime.fromisoformat(letter.date), headers).isoformat()
     letter.parts = [Part(kind, _body(text)) for kind, text in letter.parts]
-    if letter.parts and letter.parts[0].text.lstrip().startswith(CALENDAR):
+    if letter.parts and letter.parts[0].text.lstrip().startswith(NOT_TYPED):
         letter.unwanted = "automatic"
 
 
@@ -39,13 +39,19 @@ def _person(entry: str) -> Person:
     return person._replace(name=f"{first} {last}") if comma else person
 
 
-def _houston_time(date: str, from_notes: bool) -> str:
-    """Lotus Notes messages hold Houston's wall clock as if it were UTC."""
+def _houston_time(moment: datetime, headers: dict[str, str]) -> datetime:
+    """Lotus Notes messages hold Houston's wall clock as if it were UTC.
+
+    Those that were moved to Outlook, known by their whole minutes, were shifted once too often.
+    """
     houston = ZoneInfo("America/Chicago")
-    moment = datetime.fromisoformat(date)
-    if from_notes:
-        return moment.astimezone(UTC).replace(tzinfo=houston).isoformat()
-    return moment.astimezone(houston).isoformat()
+    export = headers["x-filename"].lower()
+    if export.endswith(".nsf"):
+        return moment.astimezone(UTC).replace(tzinfo=houston)
+    local = moment.astimezone(houston)
+    if export.endswith(".pst") and not moment.second and "/O=" not in headers["x-from"]:
+        return local.replace(tzinfo=UTC).astimezone(houston)
+    return local
 
 
 def _body(text: str) -> str:

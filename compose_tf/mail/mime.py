@@ -6,6 +6,7 @@ import email.message
 import email.utils
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC
 
 import webencodings
@@ -24,6 +25,9 @@ BLANK_LINE = re.compile(rb"\n\r?\n")
 ENCODED_WORD = re.compile(r"=\?([^?\s]+)\?([bq])\?([^?]*)\?=", re.IGNORECASE)
 ENCODED_RUN = re.compile(rf"{ENCODED_WORD.pattern}(?:\s*{ENCODED_WORD.pattern})*", re.IGNORECASE)
 INLINE_PICTURE = re.compile(r";base64,[\w+/=\r\n]+")
+MAIL_ONLY_CHARSET = re.compile(
+    r"(?:cp|ibm|windows)[-_]?\d+|utf-?(?:7|32)|iso-2022-.+|hz.*", re.IGNORECASE
+)
 MESSAGE_ID = re.compile(r"<([^<>]+)>")
 MAIL_HEADERS = {"from", "to", "date", "subject", "message-id", "content-type", "x-gmail-labels"}
 AUTOMATIC_TYPES = ("multipart/report", "text/calendar")
@@ -71,13 +75,13 @@ def read_headers(raw: Bytes, start: int, end: int) -> tuple[dict[str, str], int]
 
 def decode(data: Bytes, charset: str = "") -> str:
     """Bytes to text by a mail's charset label, which is often missing or says ASCII wrongly."""
-    encoding = webencodings.lookup(charset or "ascii")
-    codec = encoding.codec_info.name if encoding and encoding.name != "replacement" else charset
-    if codec != "cp1252":
-        try:
-            return data.decode(re.sub("^cp[-_]", "cp", codec.lower()), "replace")
-        except (LookupError, ValueError):
-            pass  # a label such as "unknown-8bit" says no more than none
+    encoding = webencodings.lookup(charset)
+    if encoding and encoding.name not in ("windows-1252", "replacement"):
+        return webencodings.decode(bytes(data), encoding)[0]
+    if MAIL_ONLY_CHARSET.fullmatch(charset):
+        with suppress(LookupError):
+            text = data.decode(re.sub("^(?:cp|windows)[-_]", "cp", charset.lower()), "replace")
+            return text.encode(errors="replace").decode()  # UTF-7 can spell half a character
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:

@@ -70,7 +70,7 @@ def message_key(message: Message) -> str:
 
     The same words sent again at another time are another message.
     """
-    when = f"{message.to}\0{message.subject}"
+    when = f"{message.sender}\0{message.to}\0{message.subject}"
     if message.date:
         date = datetime.fromisoformat(message.date)
         when = f"{date.astimezone(UTC) if date.tzinfo else date:%Y-%m-%dT%H:%M}"

@@ -41,4 +41,4 @@ class Tally:
         counts = [f"{count:,} {reason}" for reason, count in self.dropped.most_common()]
         if self.unreadable:
             counts.append(f"{len(self.unreadable):,} unreadable ({self.unreadable[0]})")
-        return ", ".join(counts) or "no messages found"
+        return ", ".join(counts) or "no messages"

@@ -1,13 +1,21 @@
 """Mailboxes to one file of message JSONL, for training."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from compose_tf.errors import ComposeError
 from compose_tf.mail.jsonl import read_jsonl, write_jsonl
 from compose_tf.mail.message import Message
 from compose_tf.mail.selection import Selection
-from compose_tf.mail.sources import AskPassword, Progress, is_local, read_mail, resolve_source
+from compose_tf.mail.sources import (
+    AskPassword,
+    Progress,
+    is_local,
+    message_key,
+    read_mail,
+    resolve_source,
+)
 from compose_tf.mail.tally import Tally
 
 EVERY_SENDER = Selection(every_sender=True)
@@ -28,9 +36,16 @@ def prepare(
     tally = Tally()
 
     def messages() -> Iterator[Message]:
-        yield from read_mail(
+        seen = set()
+        for message in read_mail(
             resolved, selection, tally, progress=progress, ask_password=ask_password
-        )
+        ):
+            key = message_key(replace(message, date=""))  # a copy's clock may have been changed
+            if key in seen:
+                tally.drop_kept("duplicate")
+            else:
+                seen.add(key)
+                yield message
         if not tally.kept:
             raise ComposeError(f"nothing usable in {', '.join(resolved)}: {tally.reasons()}")
 

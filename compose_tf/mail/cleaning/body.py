@@ -18,12 +18,14 @@ ODD_SPACE = re.compile("[\xa0\u202f]")
 PLACEHOLDER = re.compile(
     r"\[(?:cid:|image: |IMAGE\]?|Image removed|Inline image|\[alternative HTML)"
     r"[^\]\n]{0,200}\]{0,2}"
+    r"|<Embedded [^<>]{1,60}>"
     r"|<< ?(?:File: |OLE Object|Message: )[^<>]{0,200}>>|<<[^<>]{1,200}\.\w{2,4} ?>>"
+    r"|\[[^\[\]]{0,100}Description automatically generated[^\[\]]{0,40}\]"
     r"|\((?:See attached file|Embedded image moved to file):[^()]{0,200}\)"
     r"|<(?:mailto|tel):[^<>\s]{0,300}>|(?<=[^\s:])<https?://[^<>\s]{0,2000}>"
     r"|<[^<>\n]{1,100}\.(?:png|jpe?g|gif|pdf|docx?|xlsx?)>"
 )
-NOTES_ATTACHMENT = re.compile(r"^ - [^\n]{1,100}\.\w{3}[ \t]*$", re.MULTILINE)
+NOTES_ATTACHMENT = re.compile(r"^ - [^\n]{1,100}\.[a-zA-Z]\w{2,3}[ \t]*$", re.MULTILINE)
 REPEATED_LINK = re.compile(r"(https?://[^<>\s]{1,2000}) ?\n?<\1/?>")
 PGP = re.compile(
     r"^-----BEGIN PGP (?:SIGNED MESSAGE-----\n(?:Hash: .*\n)?|(?:SIGNATURE|MESSAGE)-----[\s\S]*)",

@@ -10,7 +10,7 @@ from compose_tf.mail import limits
 
 MARKERS = re.compile(
     r'gmail_(?:signature|quote)|moz-signature|protonmail_signature|[lt][le]Signature"|id="Signature"'
-    r"|mobile-signature"
+    r"|mobile-signature|yahoo_quoted|yahoo-quoted|<blockquote"
 )
 NOT_TYPED = ", ".join([
     "head", "script", "style", "title", "[hidden]", '[style*="display:none"]',
@@ -110,10 +110,15 @@ class _Page:
                     self.lists[-1] = number + 1
 
     def leave(self, node: LexborNode) -> None:
+        if node.tag == "blockquote" and self.quotes and not self._wrote_quote():
+            self.end_line(even_if_empty=True)  # it still shows where the answer starts
         if node.tag in BLOCKS:
             self._boundary(node, -1)
             if node.tag in ("ul", "ol"):
                 self.lists.pop()
+
+    def _wrote_quote(self) -> bool:
+        return bool(self.lines) and self.lines[-1].startswith(">")
 
     def _boundary(self, node: LexborNode, step: int) -> None:
         self.end_line()

@@ -15,7 +15,7 @@ WROTE = _any_of(r"""
 ON = _any_of("on am le el em il op den på w_dniu dnia dne pada vào în στις в at in_a_message")
 
 FROM = _any_of("""
-    from von de da van från fra lähettäjä od feladó kimden dari от від από מאת من
+    from von de da van från fra lähettäjä od feladó kimden dari от(?:_кого)? від από מאת من
     发件人 寄件者 差出人 보낸_사람
 """)
 SENT = _any_of("""
@@ -34,7 +34,7 @@ OTHER_FIELD = _any_of("""
 # Between dashes, or alone before a colon.
 OLD_MESSAGE = _any_of(r"""
     original_(?:message|appointment|mail|e-?mail|text)(?:_follows)? reply_message
-    (?:begin_|start_of_)?forwarded_message inline_attachment_follows reply_separator
+    (?:begin_|start_of_)?forward(?:ed|ing)_messages? inline_attachment_follows reply_separator
     ursprüngliche_nachricht original-?nachricht (?:anfang_der_)?weitergeleiteten?_nachricht
     message_d.origine mail_original message_transféré début_du_message_(?:réexpédié|transféré)
     mensaje_original (?:inicio_del_)?mensaje_reenviado mensagem_(?:original|encaminhada)

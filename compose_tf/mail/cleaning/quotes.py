@@ -38,6 +38,7 @@ DATE = re.compile(r"\d\d?:\d\d|(?<!\d)(?:19|20)\d\d(?!\d)|\d\d?[/.-]\d\d?[/.-]\d
 ADDRESS = re.compile(r"\w@[\w-]+\.\w")
 ENDS_IN_ADDRESS = re.compile(r"@[\w.-]+ ?>+ ?[:：]$")
 NAME_WROTE = re.compile(rf"(?:(?:[^\sa-z]\S*|via|van|von|de|\S+@\S+) ){{1,8}}{words.WROTE} ?:")
+RUN_ON = re.compile(r"\s*On [^<>]{10,120}\d:\d\d[^<>]{1,80}<[^<>]+@[^<>]+> wrote: +\S")
 ENDS_IN_WROTE = _pattern(rf"{words.WROTE} ?[:：]? ?-*$")
 
 
@@ -107,7 +108,9 @@ def _heading(lines: list[str], index: int) -> tuple[int, int] | None:
     if ":" not in line and "：" not in line and not ENDS_IN_WROTE.search(line[-24:]):
         return None
     if _is_header_block(lines, index):
-        return index, _end_of_fields(lines, index)
+        return _above_letterhead(lines, index), _end_of_fields(lines, index)
+    if RUN_ON.match(line):
+        return index, index + 1
     if NOTES_TO.search(line) and (start := _notes_start(lines, index)) is not None:
         return start, _end_of_fields(lines, index)
     start = _attribution_start(lines, index)
@@ -140,15 +143,22 @@ def _notes_start(lines: list[str], index: int) -> int | None:
     has_subject = any("Subject:" in line for line in below)
     if not stamps:
         return index if has_cc and has_subject else None
-    if not (has_cc or has_subject):
+    if not (has_cc or has_subject or "@" in below[0] or stamps[0] >= index - 2):
         return None
     start = stamps[0]
+    while (earlier := [i for i in stamps if start - 4 <= i < start]) and lines[start - 1].strip():
+        start = earlier[0]  # some templates repeat the name and the time
     if lines[start].strip()[0].isdigit():  # the name is on the line above
         start -= start > 0 and bool(lines[start - 1].strip())
     if start > 0 and lines[start].strip().startswith(("Sent by:", "<", "@")):
         start -= 1
-    for i in range(start - 1, max(start - 5, -1), -1):
-        if not lines[i].startswith("\t"):  # a letterhead, indented like the sender
+    return _above_letterhead(lines, start)
+
+
+def _above_letterhead(lines: list[str], start: int) -> int:
+    """Notes puts the company's name above the sender's, with a tab before each."""
+    for i in range(start - 1, max(start - 4, -1), -1):
+        if not (lines[i].startswith("\t") and lines[start].startswith("\t")):
             break
         start = i
     return start

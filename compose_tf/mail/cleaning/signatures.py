@@ -35,6 +35,7 @@ LEGAL = re.compile(
     r"|originated from outside|open attachments|vertraulich|irrtümlich|nicht gestattet|destinata"
     r"|par erreur|por error|por engano|prohibid|per errore|vertrouwelijk|geadresseerde"
 )
+NOTICE_LABELS = ("DISCLAIMER:", "CONFIDENTIALITY NOTICE", "Confidentiality Notice", "LEGAL NOTICE:")
 NOTICE_TITLE = re.compile(r"\W*(?:\w+ )?(?:disclaimer|notice|confidential\w*)\W*$", re.IGNORECASE)
 CONTACT = re.compile(
     r"\d{3}\W{1,3}\d{3,4}\W{0,3}\d{2}|\+\d[\d ().-]{7}|\w@[\w-]+\.\w|www\.|https?://"
@@ -44,7 +45,7 @@ CONTACT = re.compile(
 POSITION = re.compile(
     r"\b(?:inc|corp|corporation|llc|llp|ltd|gmbh|company|group|university|institute|department"
     r"|director|manager|president|engineer|counsel|analyst|specialist|assistant|professor|student"
-    r"|officer|scientist|researcher|consultant|developer|coordinator|founder|ceo|cto|head|lead)\b",
+    r"|officer|scientist|researcher|consultant|developer|coordinator|founder|ceo|cto)\b",
     re.IGNORECASE,
 )
 VALEDICTION = re.compile(
@@ -52,7 +53,8 @@ VALEDICTION = re.compile(
     r"|cordialement|saludos)\b.{0,12}$",
     re.IGNORECASE,
 )
-POSTSCRIPT = re.compile(r"p\.? ?s\b", re.IGNORECASE)
+NAME = re.compile(r"[\s*_~-]{0,20}((?:[^\W\d_]|[ .'’-]){2,50})[*_]?(?=[,|(–•]|\s*$)")
+POSTSCRIPT = re.compile(r"p\.? ?s\b|\[\d+\]", re.IGNORECASE)  # or a footnote
 
 
 def strip_appended(text: str, sender: Person) -> str:
@@ -106,6 +108,8 @@ def _without_notices(lines: list[str]) -> list[str]:
 
 
 def _notice_start(paragraph: list[str]) -> int | None:
+    if paragraph and paragraph[0].lstrip().startswith(NOTICE_LABELS):
+        return 0
     text = " ".join(" ".join(paragraph).lower().split())
     cues = set(LEGAL.findall(text)) if ABOUT_ITSELF.search(text) else set()
     personal = re.search(r"\b(?:i|i'm|my)\b", text)
@@ -119,14 +123,17 @@ def _notice_start(paragraph: list[str]) -> int | None:
 
 
 def _delimiter(lines: list[str]) -> int:
-    """The standard's "-- ". Without its space it may be typed, and counts only near the end."""
-    for index, line in enumerate(lines):
-        if line == "-- ":
+    """The standard's "-- ". Without its space it may be typed, so what follows must agree."""
+    for index in range(max(len(lines) - 3 * CARD_LINES, 0), len(lines)):
+        if lines[index].strip() != "--":
+            continue
+        below = [line for line in lines[index + 1 :] if line.strip()]
+        if sum(line.startswith("-- ") for line in below) > 1:
+            continue  # pasted SQL, or a build log
+        if lines[index] == "-- " or len(below) <= 2:
             return index
-        if line.strip() == "--" and len(lines) - index <= CARD_LINES:
-            below = [line for line in lines[index + 1 :] if line.strip()]
-            if not below or _is_card_line(below[0]):
-                return index
+        if len(below) <= CARD_LINES and _is_card_line(below[0]) and any(map(_is_detail, below)):
+            return index
     return len(lines)
 
 
@@ -134,25 +141,26 @@ def _named_card(lines: list[str], sender: Person) -> tuple[int, int] | None:
     """The sender's name with a position or contact details under it."""
     names = name_words(sender.name or re.sub(r"[\d_]", " ", sender.address.partition("@")[0]))
     for index in range(max(len(lines) - 2 * CARD_LINES, 0), len(lines)):
-        line = lines[index].strip()
-        if len(line) > 120 or not (found := name_words(line)) & names or not _is_card_line(line):
+        name = NAME.match(lines[index])
+        if not name or not (found := name_words(name[1])) & names:
+            continue
+        if len(found) > 4 or not _is_card_line(lines[index]) or _is_introduced(lines, index):
             continue
         end = _card_end(lines, index + 1)
-        below = lines[index + 1 : end]
-        full_name = len(found) > 1 and not VALEDICTION.match(line)
-        one_line = full_name and "|" in line and len(found) > 4
-        if not (one_line or any(map(_is_detail, below))) or _is_introduced(lines, index):
+        card = [
+            line for line in [lines[index][name.end() :], *lines[index + 1 : end]] if line.strip()
+        ]
+        rest = [line.strip() for line in lines[end:] if line.strip()]
+        details = sum(map(_is_detail, card))
+        if len(card) > CARD_LINES or details < (2 if len(rest) > 3 else 1):
             continue
-        rest = [line for line in lines[end:] if line.strip()]
-        if len(rest) > 4 and sum(map(_is_detail, below)) < 2:
-            continue
-        if len(rest) <= 3 and not any(POSTSCRIPT.match(line.strip()) for line in rest):
-            end = len(lines) if sum(map(_is_detail, below)) > 1 else end  # a motto, an advert
-        if not full_name and (rest or not any(line.strip() for line in lines[:index])):
-            continue  # a greeting to someone of the same name
-        signs_off = index > 0 and VALEDICTION.match(lines[index - 1].strip())
-        typed = not full_name or (signs_off and len(found) <= 3)
-        return index + bool(typed), end
+        if details > 1 and len(rest) <= 3 and not any(map(POSTSCRIPT.match, rest)):
+            end = len(lines)  # a motto, or an advertisement
+        if len(found) > 1 and not VALEDICTION.match(lines[index].strip()):
+            signs_off = index > 0 and VALEDICTION.match(lines[index - 1].strip())
+            return index + bool(signs_off and not lines[index][name.end() :].strip()), end
+        if 0 < index < end - 1 and lines[index + 1].strip() and end == len(lines):
+            return index + 1, end  # a first name alone was typed
     return None
 
 

@@ -34,12 +34,14 @@ def unwrap(text: str) -> str:
     width = max((length for length in lengths if length <= WIDEST), default=0)
     full = sum(NARROWEST <= length <= WIDEST for length in lengths)
     long = sum(length > WIDEST for length in lengths)
-    if full <= long or width < NARROWEST - 10:
+    if width < NARROWEST - 10:
         return text
     width = max(NARROWEST + 4, min(width - 2, 72))
     pieces = [lines[0]]
     for line, following in pairwise(lines):
-        if _was_wrapped(line, following, width):
+        # Among long lines, only a break in the middle of a sentence shows pasted, wrapped text.
+        plausible = full > long or (line.rstrip()[-1:].isalpha() and following[:1].islower())
+        if plausible and _was_wrapped(line, following, width):
             pieces[-1] = pieces[-1].rstrip()
             pieces += [" ", following.lstrip()]
         else:

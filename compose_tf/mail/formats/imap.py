@@ -96,14 +96,12 @@ def _read_folder(
     if not name:
         raise ComposeError(f"{account} has no Sent folder; name a folder after the host")
     path = (*name.split("/"), *(["Sent"] if name in flagged else []))
-    if not client.select_folder(name, readonly=True)[b"EXISTS"]:
-        return
-    listing = client.fetch("1:*", ["RFC822.SIZE", "FLAGS"])
-    sizes = {
-        uid: entry[b"RFC822.SIZE"]
-        for uid, entry in listing.items()
-        if b"\\Deleted" not in entry[b"FLAGS"]
-    }
+    client.select_folder(name, readonly=True)
+    uids = client.search("UNDELETED")
+    sizes: dict[int, int] = {}
+    for start in range(0, len(uids), BATCH_MESSAGES):
+        listing = client.fetch(uids[start : start + BATCH_MESSAGES], ["RFC822.SIZE"])
+        sizes |= {uid: entry[b"RFC822.SIZE"] for uid, entry in listing.items()}
     done = 0
     for batch in _batches(sizes):
         wanted = [uid for uid in batch if sizes[uid] <= limits.MESSAGE_BYTES]
@@ -127,4 +125,5 @@ def _batches(sizes: dict[int, int]) -> Iterator[list[int]]:
             batch, total = [], 0
         batch.append(uid)
         total += size
-    yield batch
+    if batch:
+        yield batch

@@ -1,16 +1,18 @@
 """Outlook's .msg and .pst files. Both hold MAPI properties, in different containers."""
 
+import io
 import struct
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import IO, Any
 
 import compressed_rtf
-import oxmsg
+from olefile import OleFileIO
 from oxmsg.domain.encodings import encoding_from_codepage
-from oxmsg.domain.model import UnsupportedEncodingError
+from oxmsg.domain.model import MSG_HDR_OFFSET, RECIP_HDR_OFFSET, UnsupportedEncodingError
+from oxmsg.storage import Storage
 from striprtf.striprtf import rtf_to_text
 
 from compose_tf.errors import ComposeError
@@ -29,12 +31,24 @@ HTML_CODEPAGE, TEXT_CODEPAGE = 0x3FDE, 0x3FFD
 INTEGER, ANSI, UNICODE, TIME = 0x03, 0x1E, 0x1F, 0x40
 TO = 1
 
+EPOCH = datetime(1601, 1, 1, tzinfo=UTC)
+# The Windows code page of each charset that Outlook uses only on the wire.
+WINDOWS_CODEPAGES = {
+    20866: 1251, 21866: 1251, 28592: 1250, 28595: 1251, 28597: 1253, 28599: 1254, 38598: 1255,
+    50220: 932, 50221: 932, 50222: 932, 51932: 932, 51949: 949, 52936: 936, 65001: 0,
+}  # fmt: skip
+
+Stored = dict[int, tuple[int, bytes]]  # each property's type and bytes, by id
 Properties = Callable[[int], Any]  # a property's value by id, or None
 
 
 def parse_msg(data: bytes) -> Letter:
-    message = oxmsg.Message.load(data)
-    return _letter(_msg_properties(message), [_msg_properties(r) for r in message.recipients])
+    if not data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise ComposeError("not an Outlook message")
+    with OleFileIO(io.BytesIO(data)) as ole:
+        root = Storage.from_ole(ole)
+    recipients = [_from_msg(item, RECIP_HDR_OFFSET) for item in root.iter_recipient_storages()]
+    return _letter(_from_msg(root, MSG_HDR_OFFSET), recipients)
 
 
 def read_pst(file: IO[bytes], place: str) -> Iterator[Found]:
@@ -61,43 +75,42 @@ def read_pst(file: IO[bytes], place: str) -> Iterator[Found]:
         raise ComposeError(f"{place} is cut off or damaged, or not an Outlook data file") from error
 
 
-def _msg_properties(item: Any) -> Properties:
-    properties = {entry.pid: entry for entry in item.properties}
-
-    def value(pid: int) -> Any:
-        try:
-            return properties[pid].value
-        except KeyError:  # not listed, or listed with no stream
-            return None
-
-    return value
+def _from_msg(storage: Storage, offset: int) -> Stored:
+    """The bytes themselves, as oxmsg's own decoding fails on files that name no code page."""
+    stored = {}
+    for kind, pid, value in struct.iter_unpack("<HH4x8s", storage.properties_stream_bytes[offset:]):
+        with suppress(KeyError):  # listed, with no stream
+            fixed = kind in (INTEGER, TIME)
+            stored[pid] = kind, value if fixed else storage.property_stream_bytes(pid, kind)
+    return stored
 
 
 def _pst_letter(folder: Any, index: int) -> Letter:
     message = folder.get_sub_message(index)
     recipients = message.recipients.record_sets if message.recipients else []
-    return _letter(_pst_properties(message.get_record_set(0)), [*map(_pst_properties, recipients)])
+    return _letter(_from_pst(message.get_record_set(0)), [*map(_from_pst, recipients)])
 
 
-def _pst_properties(records: Any) -> Properties:
-    entries = {entry.entry_type: entry for entry in records.entries}
-
-    def value(pid: int) -> Any:
-        entry = entries.get(pid)
-        if entry is None or not entry.data:
-            return None
-        if entry.value_type == UNICODE:
-            return entry.data.decode("utf-16-le", "replace")
-        if entry.value_type == ANSI:
-            return decode(entry.data, _charset(value(TEXT_CODEPAGE)))
-        if entry.value_type == TIME:
-            return entry.data_as_datetime.replace(tzinfo=UTC)
-        return entry.data_as_integer if entry.value_type == INTEGER else entry.data
-
-    return value
+def _from_pst(records: Any) -> Stored:
+    return {entry.entry_type: (entry.value_type, entry.data or b"") for entry in records.entries}
 
 
-def _letter(get: Properties, recipients: list[Properties]) -> Letter:
+def _value(stored: Stored, charset: str, pid: int) -> Any:
+    kind, data = stored.get(pid, (0, b""))
+    if not data:
+        return None
+    if kind in (ANSI, UNICODE):
+        return data.decode("utf-16-le", "replace") if kind == UNICODE else decode(data, charset)
+    if kind == TIME:
+        seconds = int.from_bytes(data, "little") // 10**7
+        return EPOCH + timedelta(seconds=seconds) if seconds < 10**11 else None
+    return int.from_bytes(data[:4], "little") if kind == INTEGER else data
+
+
+def _letter(message: Stored, addressees: list[Stored]) -> Letter:
+    wire = _value(message, "", HTML_CODEPAGE)
+    charset = _charset(_value(message, "", TEXT_CODEPAGE) or WINDOWS_CODEPAGES.get(wire, wire))
+    get, *recipients = (partial(_value, stored, charset) for stored in [message, *addressees])
     kind = _text(get, CLASS).lower()
     if kind and not kind.startswith("ipm.note"):
         return Letter([], unwanted="not mail")  # a contact, an appointment, a receipt
