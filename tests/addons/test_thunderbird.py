@@ -115,10 +115,11 @@ class Thunderbird:
         self.run(
             """
             const folder = root.getChildNamed("Inbox");
+            const [identity] = MailServices.accounts.allIdentities;
             const [message] = folder.messages;
             MailServices.compose.OpenComposeWindow(
               null, message, folder.getUriForMsg(message), Ci.nsIMsgCompType.Reply,
-              Ci.nsIMsgCompFormat[arguments[0]], MailServices.accounts.allIdentities[0], null, null);
+              Ci.nsIMsgCompFormat[arguments[0]], identity, null, null);
             """,
             kind,
         )

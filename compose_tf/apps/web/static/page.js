@@ -120,7 +120,7 @@ function attachGhost(field, ask, explain) {
     offered(suggestion, caret) {
       const word = caret.draft.slice(-40).match(/\S*$/)[0];
       announce(`Suggestion: ${word}${suggestion.text}. Press Tab to accept.`, ANNOUNCE_MS);
-      explain?.(suggestion, caret);
+      explain?.(suggestion, caret, word);
     },
     cleared: () => announce(""),
     taken(text) {
@@ -177,7 +177,8 @@ const ghosts = [
   attachGhost(
     body,
     (caret) => suggest("/v1/suggest", bodyQuestion(caret)),
-    ({ text, confidence }, caret) => why.explain({ ...bodyQuestion(caret), completion: text }, confidence),
+    ({ text, confidence }, caret, word) =>
+      why.explain({ ...bodyQuestion(caret), completion: text }, word, confidence),
   ),
 ];
 

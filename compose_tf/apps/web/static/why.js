@@ -42,9 +42,10 @@ export class WhyPanel {
     return !$("why").hidden;
   }
 
-  explain(question, confidence) {
+  /** `word` is what was typed of the word that the completion goes on from. */
+  explain(question, word, confidence) {
     if (question.model !== this.#question?.body.model) $("layer").value = $("head").value = "";
-    this.#question = { body: question, confidence };
+    this.#question = { body: question, word, confidence };
     this.#turn += 1;
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#load(), SETTLE_MS);
@@ -64,13 +65,14 @@ export class WhyPanel {
   async #load() {
     if (!this.open || !this.#question) return;
     const turn = ++this.#turn;
-    const { body, confidence } = this.#question;
+    const { body, word, confidence } = this.#question;
     const picked = (id) => ($(id).value === "" ? null : Number($(id).value));
     try {
       const seen = await call("/v1/attention", { ...body, layer: picked("layer"), head: picked("head") });
       if (turn !== this.#turn) return;
       this.#say("");
-      $("why-text").textContent = body.completion.trim();
+      $("why-word").textContent = word;
+      $("why-text").textContent = body.completion;
       $("why-confidence").textContent = `${percent(confidence)} sure`;
       this.#offer($("layer"), seen.layers);
       this.#offer($("head"), seen.heads);
