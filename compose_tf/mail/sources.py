@@ -148,8 +148,10 @@ class _Sieve:
         self.tally.read += 1
         try:
             item = found.load()
-            is_letter = isinstance(item, Letter)
-            reason = self._take_letter(item, found.folder) if is_letter else self._take_own(item)
+            if isinstance(item, Letter):
+                reason = self._take_letter(item, found.folder)
+            else:
+                reason = self._take_own(item)
         except sqlite3.OperationalError:
             raise
         except Exception as error:  # parsers fail in many ways, and their words may quote mail

@@ -12,6 +12,7 @@ from compose_tf.mail.people import Person
 
 PREVIOUS_CHARACTERS = 20_000  # how much of an answered message is looked at
 
+COLOUR_CODE = re.compile("\x1b\\[[0-9;]*m")  # in text pasted from a terminal
 INVISIBLE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff\ufffc\ud800-\udfff]")
 ODD_SPACE = re.compile("[\xa0\u202f]")
 # What clients write in place of an attachment, a picture or a link.
@@ -68,4 +69,4 @@ def _as_text(part: Part) -> str:
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if part.kind.startswith("flowed"):
         text = unflow(text, delete_space=part.kind == "flowed-delsp")
-    return INVISIBLE.sub("", ODD_SPACE.sub(" ", text))
+    return INVISIBLE.sub("", ODD_SPACE.sub(" ", COLOUR_CODE.sub("", text)))

@@ -25,7 +25,10 @@ BLOCKS = {
     "div", "p", "blockquote", "pre", "li", "ul", "ol", "tr", "table", "hr", "dt", "dd", "center",
     "h1", "h2", "h3", "h4", "h5", "h6", "section", "article", "header", "footer", "address",
 }  # fmt: skip
-NESTING_TAG = re.compile(r"<(/?)(?:div|blockquote|table|[ou]l|span|font|[biu])[\s>]", re.IGNORECASE)
+NESTING_TAG = re.compile(
+    r"<(/?)(?:div|blockquote|table|[dou]l|span|font|[biu]|section|article|center)[\s>]",
+    re.IGNORECASE,
+)
 SPACES = re.compile(r"[ \t\r\n]+")
 
 

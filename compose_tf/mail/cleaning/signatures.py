@@ -30,7 +30,7 @@ ABOUT_ITSELF = re.compile(
     r"|esta mensagem|questo messaggio|dit (?:bericht|e-?mailbericht)|intended recipient)"
 )
 LEGAL = re.compile(
-    r"confiden[tcz]|privileged|intended (?:only|solely|for|recip)|addressee|in error|by mistake"
+    r"confiden[tcz]|privilege|intended (?:only|solely|for|recip)|addressee|in error|by mistake"
     r"|prohibited|unauthori[sz]ed|disseminat|notify the sender|viruses|liability|do not click"
     r"|originated from outside|open attachments|vertraulich|irrtümlich|nicht gestattet|destinata"
     r"|par erreur|por error|por engano|prohibid|per errore|vertrouwelijk|geadresseerde"
@@ -154,7 +154,12 @@ def _named_card(lines: list[str], sender: Person) -> tuple[int, int] | None:
         details = sum(map(_is_detail, card))
         if len(card) > CARD_LINES or details < (2 if len(rest) > 3 else 1):
             continue
-        if details > 1 and len(rest) <= 3 and not any(map(POSTSCRIPT.match, rest)):
+        if (
+            details > 1
+            and len(rest) <= 3
+            and any(lines[:index])
+            and not any(map(POSTSCRIPT.match, rest))
+        ):
             end = len(lines)  # a motto, or an advertisement
         if len(found) > 1 and not VALEDICTION.match(lines[index].strip()):
             signs_off = index > 0 and VALEDICTION.match(lines[index - 1].strip())

@@ -1,5 +1,6 @@
 """A file or a folder tree on disk."""
 
+import io
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -39,8 +40,8 @@ def read_path(source: Path, advance: Callable[[float], None]) -> Iterator[Found]
     entry = Entry(
         str(source), (*_enclosing(source), source.name), Allowance(str(source), size), True
     )
-    with source.open("rb", buffering=HEAD) as stream:
-        for found in read_file(stream, entry):  # type: ignore[arg-type]
+    with _open(source) as stream:
+        for found in read_file(stream, entry):
             yield found
             if size:  # a pipe has none
                 advance(stream.tell() / size)
@@ -57,7 +58,7 @@ def _read_folder(source: Path, advance: Callable[[float], None]) -> Iterator[Fou
     def read(path: Path, skip_notes: bool) -> Iterator[Found]:
         nonlocal done
         try:
-            stream = path.open("rb", buffering=HEAD)
+            stream = _open(path)
         except OSError as error:
             yield unreadable(str(path), error.strerror or "cannot be opened")
             return
@@ -82,6 +83,10 @@ def _read_folder(source: Path, advance: Callable[[float], None]) -> Iterator[Fou
             yield _unwanted(str(path), "text file beside mail")
         else:
             yield from read(path, skip_notes=False)
+
+
+def _open(path: Path) -> io.BufferedReader:
+    return io.BufferedReader(io.FileIO(path), HEAD)
 
 
 def _enclosing(source: Path) -> tuple[str, ...]:

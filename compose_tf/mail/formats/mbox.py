@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import IO
 
+from compose_tf.errors import ComposeError
 from compose_tf.mail import limits
 from compose_tf.mail.letter import Found, Letter, Part, unreadable
-from compose_tf.mail.mime import parse_letter
+from compose_tf.mail.mime import parse_letter, read_headers
 
 CHUNK = limits.MEGABYTE
 LOOKAHEAD = 1024  # room for a separator and the start of the header under it
@@ -26,6 +27,8 @@ def read_mbox(stream: IO[bytes], place: str, folder: tuple[str, ...]) -> Iterato
         where = f"{place}, message {number}"
         if raw is None:
             yield unreadable(where, limits.TOO_LARGE)
+        elif _is_cut_off(raw):
+            raise ComposeError(f"{place} is cut off in message {number}")
         else:
             yield Found(where, folder, partial(_parse, raw))
 
@@ -63,6 +66,15 @@ def _split(stream: IO[bytes]) -> Iterator[bytearray | None]:
             too_large, start = True, horizon - 2
         del buffer[:start]
         searched = max(horizon - start, 0)
+
+
+def _is_cut_off(raw: bytearray) -> bool:
+    """Only a cut in the middle of a line, in the headers or between MIME parts, can be told."""
+    if raw.endswith(b"\n"):
+        return False
+    headers, body = read_headers(raw, 0, len(raw))
+    has_parts = headers.get("content-type", "").lower().startswith("multipart/")
+    return body == len(raw) or (has_parts and not raw.endswith(b"--"))
 
 
 def _parse(raw: bytearray) -> Letter:

@@ -51,6 +51,7 @@ def containers(eml, mbox):
         "takeout.zip": zipped({"Takeout/Mail/Sent.mbox": mbox(raw), "Takeout/Drive/a.txt": "Hers"}),
         "enron.tar.gz": tarred({"maildir/lee-s/_sent_mail/1.": raw}),
         "emails.csv": kaggle(raw),
+        "excel.csv": b'\xef\xbb\xbfFile;Message\r\n \r\nlee-s/sent/1.;"%s"\r\n' % raw,
         "archive.zip": zipped({"emails.csv": kaggle(raw)}),
         "Sent/1.eml": raw,
         "Sent Messages.mbox/1.emlx": emlx(raw),

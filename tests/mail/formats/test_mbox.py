@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from compose_tf.errors import ComposeError
 from compose_tf.mail import limits
 from compose_tf.mail.formats import mbox as reader
 
@@ -36,6 +37,14 @@ def test_every_clients_separator_is_recognised(read, save, eml, separator, line_
 def test_escaped_from_lines_are_restored_except_in_a_quote(read, save, eml, mbox):
     raw = eml("Yes.\n\n>From now on.\n\n> She said\n>From then on.")
     assert read(save("Sent", mbox(raw))).bodies == ["Yes.\n\nFrom now on."]
+
+
+def test_a_cut_inside_an_attachment_is_refused(read, save, eml, mbox):
+    body = "--b\n\nMine.\n--b\nContent-Type: image/png\n\nAAAAAAAA\n--b--"
+    data = mbox(eml(), eml(body, Content_Type="multipart/mixed; boundary=b")).rstrip()
+    assert read(save("Sent", data)).bodies == ["Hello.", "Mine."]
+    with pytest.raises(ComposeError, match="cut off in message 2"):
+        read(save("Sent", data[:-9]))
 
 
 @given(
