@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 from compose_tf.errors import ComposeError
 
 if TYPE_CHECKING:
-    from compose_tf.suggest.composer import Composer, Suggestion
+    from compose_tf.suggest.choice import Suggestion
+    from compose_tf.suggest.composer import Composer
 
 __all__ = ["ComposeError", "Composer", "Suggestion"]
 

@@ -43,6 +43,7 @@ class Encoder(keras.layers.Layer):
         self.lstm = keras.layers.LSTM(
             units, return_sequences=True, return_state=True, use_cudnn=False, name="lstm"
         )
+        self.lstm.supports_masking = True  # it does, but Keras 3.16 warns that it does not
 
     def call(self, ids: Tensor) -> Encoded:
         """ids is (B, S), padded on the right. The state is the one after the last real id."""
@@ -109,8 +110,8 @@ class Seq2Seq(Predictor):
         self.encoder = Encoder(*sizes, shape.encoder_units, name="encoder")
         self.bridge = keras.layers.Dense(shape.decoder_units, name="bridge")
         self.decoder = Decoder(*sizes, shape.decoder_units, shape.attention_units, name="decoder")
-        one_id = ops.ones((1, 1), "int32")
-        self((one_id, one_id))  # makes the weights
+        ids = ops.ones((1, 2), "int32")
+        self((ids, ids[:, :1]))  # makes the weights
 
     def begin(self, source: Tensor) -> tuple[State, Memory]:
         """Encode the typed text, (B, S), into what the decoder starts from."""

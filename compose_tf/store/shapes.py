@@ -31,3 +31,17 @@ class TransformerShape:
 
 
 Shape = Seq2SeqShape | TransformerShape
+
+# A vocabulary is learned from the mail; a Transformer's has at most the size given here.
+SIZES: dict[str, dict[str, Shape]] = {
+    "seq2seq": {
+        "tiny": Seq2SeqShape(0, 16, 64, 64, 32),
+        "small": Seq2SeqShape(0, 32, 128, 256, 64),
+        "full": Seq2SeqShape(0),
+    },
+    "transformer": {
+        "tiny": TransformerShape(1024, 64, 128, layers=2, heads=4, window=256),
+        "small": TransformerShape(4096, 192, 512, layers=4, heads=4),
+        "full": TransformerShape(16_384),
+    },
+}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 PADDING, START, END, UNKNOWN = range(4)
-MARKS = 4
+MARKS = ("<pad>", "<start>", "<end>", "<unknown>")
 
 
 class Characters:
@@ -16,8 +16,8 @@ class Characters:
 
     def __init__(self, alphabet: str) -> None:
         self.alphabet = alphabet
-        self.pieces = [b""] * MARKS + [character.encode() for character in alphabet]
-        self._ids = {character: i for i, character in enumerate(alphabet, MARKS)}
+        self.pieces = [b""] * len(MARKS) + [character.encode() for character in alphabet]
+        self._ids = {character: i for i, character in enumerate(alphabet, len(MARKS))}
 
     @classmethod
     def learn(cls, texts: Iterable[str]) -> Self:
@@ -37,3 +37,6 @@ class Characters:
 
     def encode(self, text: str) -> list[int]:
         return [self._ids.get(character, UNKNOWN) for character in text]
+
+    def label(self, token: int) -> str:
+        return self.pieces[token].decode() or MARKS[token]

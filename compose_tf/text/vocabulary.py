@@ -14,8 +14,7 @@ class Vocabulary(Protocol):
     def encode(self, text: str) -> list[int]:
         """The ids of a text. A text that spells a mark stays text."""
 
+    def label(self, token: int) -> str:
+        """An id as people read it: its text, or a mark's name."""
+
     def save(self, folder: Path) -> None: ...
-
-
-def decode(vocabulary: Vocabulary, ids: Sequence[int]) -> str:
-    return b"".join(vocabulary.pieces[i] for i in ids).decode(errors="replace")

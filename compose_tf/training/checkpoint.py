@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import keras
+import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
@@ -30,7 +31,7 @@ class Checkpoint:
     run: str  # names the data and the settings; a checkpoint of another run is refused
 
     def save(self, variables: Sequence[keras.Variable], position: Position) -> None:
-        arrays = {str(i): variable.numpy() for i, variable in enumerate(variables)}
+        arrays = {str(i): np.asarray(variable.numpy()) for i, variable in enumerate(variables)}
         with staged(self.path) as draft:
             save_file(arrays, draft, {"run": self.run, "position": json.dumps(asdict(position))})
 

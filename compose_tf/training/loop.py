@@ -45,10 +45,12 @@ def train(
     learn = as_step(partial(train_step, model, optimizer), validation[0], graph)
     score = as_step(partial(measure, model), validation[0], graph)
 
-    saved = time.monotonic()
+    began = saved = time.monotonic()
     for epoch in range(len(at.history), plan.epochs):
         for batch in islice(examples.batches(plan.examples, (plan.seed, epoch)), at.batches, None):
             done = (epoch + at.examples / plan.examples) / plan.epochs
+            if (done := max(done, (time.monotonic() - began) / plan.seconds)) >= 1:
+                return at.history
             optimizer.learning_rate = plan.rate_at(done)
             at.totals = (at.totals + learn(*batch).numpy().astype(float)).tolist()
             at.batches += 1

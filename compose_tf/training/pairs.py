@@ -7,7 +7,7 @@ import numpy as np
 from compose_tf.text.characters import PADDING, Characters
 from compose_tf.text.sentences import Pair, sentence_spans, source_ids, target_ids
 from compose_tf.text.vocabulary import NO_TARGET
-from compose_tf.training.batches import Batch, padded
+from compose_tf.training.batches import Batch, like_lengths, padded
 
 LONGEST_TARGET = 128
 # The Composer starts the decoder where the sentence starts, so most cuts are made there.
@@ -31,6 +31,9 @@ class Pairs:
         weights = np.minimum(1.0, FULL_WEIGHT / lengths)
         self._chances = weights / weights.sum()
 
+    def __len__(self) -> int:
+        return len(self._sentences)
+
     def sample(self, count: int, seed: Sequence[int] = (0,)) -> list[Pair]:
         random = np.random.default_rng(seed)
         bodies, starts, ends = random.choice(self._sentences, count, p=self._chances).T
@@ -48,12 +51,7 @@ class Pairs:
         return Batch(inputs, padded([ids[1:] for ids in targets], NO_TARGET))
 
     def batches(self, count: int, seed: Sequence[int]) -> Iterator[Batch]:
-        """Targets of like length go together, so that next to no time is spent on padding."""
-        pairs = sorted(self.sample(count, seed), key=lambda pair: -len(pair.rest))
-        groups, at = [], 0
-        while at < count:
-            rows = max(1, self.batch_size // min(len(pairs[at].rest) + 1, LONGEST_TARGET))
-            groups.append(pairs[at : at + rows])
-            at += rows
-        for i in np.random.default_rng(seed).permutation(len(groups)):
-            yield self.batch(groups[i])
+        pairs = self.sample(count, seed)
+        lengths = [min(len(pair.rest) + 1, LONGEST_TARGET) for pair in pairs]
+        for group in like_lengths(lengths, self.batch_size, seed):
+            yield self.batch([pairs[i] for i in group])

@@ -1,5 +1,6 @@
 """What a training run is asked to do, and what it reports."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,10 +10,11 @@ COOL_DOWN = 0.6
 
 @dataclass(frozen=True)
 class Plan:
-    epochs: int = 10
-    examples: int = 40_000  # sampled for each epoch
+    epochs: int
+    examples: int  # sampled for each epoch
     learning_rate: float = 5e-3
     seed: int = 0
+    seconds: float = math.inf  # a run that would take longer cools down early and stops
 
     def rate_at(self, done: float) -> float:
         """The learning rate once this share of the run is done: up, flat, then down to zero."""

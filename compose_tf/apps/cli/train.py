@@ -1,0 +1,54 @@
+"""`compose-tf train`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from compose_tf.store.shapes import SIZES
+
+COUNT = click.IntRange(min=1)
+
+
+@click.command()
+@click.argument("mail", type=click.Path(path_type=Path))
+@click.option("--out", required=True, type=click.Path(path_type=Path), help="The folder to write.")
+@click.option(
+    "--model", "architecture", type=click.Choice(list(SIZES)), default="seq2seq", show_default=True
+)
+@click.option(
+    "--size", type=click.Choice(list(SIZES["seq2seq"])), default="full", show_default=True
+)
+@click.option("--attention/--no-attention", default=True, help="The seq2seq can do without.")
+@click.option("--from", "start", metavar="MODEL", help="Go on from this model's weights.")
+@click.option("--epochs", type=COUNT, default=10, show_default=True)
+@click.option(
+    "--examples",
+    type=COUNT,
+    help="Sampled for each epoch.  [default: 30,000 pairs, or 1,000 messages for a Transformer]",
+)
+@click.option("--learning-rate", type=click.FloatRange(min=0, min_open=True))
+@click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
+@click.option("--graph", is_flag=True, help="Run the step under tf.function: the same, but faster.")
+@click.option(
+    "--precision",
+    type=click.Choice(["float32", "float16", "int8"]),
+    default="float32",
+    show_default=True,
+    help="Of the stored weights.",
+)
+def train(mail: Path, out: Path, start: str | None, **options: Any) -> None:
+    """Train a model on MAIL, the message JSONL that `prepare` writes.
+
+    Addresses, links and long numbers are replaced first. Repeat the command to resume a run.
+    """
+    from compose_tf.apps.cli.progress import training_progress
+    from compose_tf.mail.jsonl import read_jsonl
+    from compose_tf.store.catalog import locate
+
+    messages, folder = list(read_jsonl(mail)), locate(start) if start else None
+    from compose_tf.workflows import train as workflow  # after the quick checks: it takes seconds
+
+    with training_progress() as report:
+        workflow.train(messages, out, workflow.Job(start=folder, **options), report)
+    click.echo(f"Wrote {out}. Try it: compose-tf suggest --model {out} 'Please let me k'")

@@ -1,0 +1,126 @@
+"""From messages to a model folder that the Composer can load."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from random import Random
+
+import keras
+
+from compose_tf.mail.message import Message
+from compose_tf.mail.splits import Splits, split
+from compose_tf.models.stored import Model, load_model, new_model
+from compose_tf.staging import check_replaceable
+from compose_tf.store.folder import SETTINGS, ModelFolder
+from compose_tf.store.shapes import SIZES, Seq2SeqShape
+from compose_tf.store.weights import Precision
+from compose_tf.text.characters import Characters
+from compose_tf.text.disguise import disguise
+from compose_tf.text.prompts import MailLayout
+from compose_tf.text.subwords import Subwords
+from compose_tf.training import loop
+from compose_tf.training.checkpoint import Checkpoint
+from compose_tf.training.pairs import Pairs
+from compose_tf.training.plan import Epoch, Plan, Progress
+from compose_tf.training.rows import Rows
+from compose_tf.workflows.package import package, training_card
+
+# An epoch's examples, unless the mail holds fewer: ten epochs end within an hour on two cores.
+EPOCH = {"seq2seq": 30_000, "transformer": 1_000}
+LEARNING_RATE = {"seq2seq": 5e-3, "transformer": 3e-3}
+GOING_ON = 0.1  # of that rate, for weights that are trained already
+FEWEST_STEPS = 30  # in an epoch: little mail gets smaller batches
+VALIDATION = 0.05  # of an epoch
+
+
+@dataclass(frozen=True)
+class Job:
+    architecture: str = "seq2seq"
+    size: str = "full"
+    attention: bool = True  # the seq2seq can do without
+    start: Path | None = None  # a model folder to go on from, in place of the three above
+    epochs: int = 10
+    examples: int | None = None
+    learning_rate: float | None = None
+    seed: int = 0
+    graph: bool = field(
+        default=False, repr=False
+    )  # the repr names a run, which these do not change
+    precision: Precision = field(default="float32", repr=False)
+
+
+def train(
+    messages: Iterable[Message],
+    out: Path,
+    job: Job,
+    report: Callable[[Progress], None] = lambda progress: None,
+) -> list[Epoch]:
+    """Train, calibrate and write the folder `out`. A killed run resumes when it is repeated."""
+    check_replaceable(out, SETTINGS)
+    splits = split(list(messages))
+    random = Random(job.seed)
+    splits = Splits(*([disguise(message, random) for message in part] for part in splits))
+    keras.utils.set_random_seed(job.seed)
+    folder, model = starting_point(splits.train, job, out)
+
+    examples = examples_for(folder, splits.train)
+    plan = plan_for(job, folder.architecture, len(examples))
+    positions = sum(batch.targets.size for batch in examples.batches(plan.examples, (job.seed,)))
+    examples.batch_size = min(examples.batch_size, positions // FEWEST_STEPS + 1)
+    held_out = examples_for(folder, splits.validation)
+    count = min(len(held_out), max(100, round(plan.examples * VALIDATION)))
+    checkpoint = Checkpoint(checkpoint_of(out), run_name(job, splits.train))
+    history = loop.train(
+        model,
+        examples,
+        list(held_out.batches(count, (job.seed,))),
+        plan,
+        graph=job.graph,
+        checkpoint=checkpoint,
+        report=report,
+    )
+    card = training_card(folder, model, plan, splits, history)
+    package(model, folder, splits.validation, card, history=history, precision=job.precision)
+    checkpoint.path.unlink()
+    return history
+
+
+def starting_point(messages: Sequence[Message], job: Job, out: Path) -> tuple[ModelFolder, Model]:
+    if job.start:
+        folder = ModelFolder.open(job.start)
+        return replace(folder, path=out), load_model(folder.path, folder.shape)
+    shape, bodies = SIZES[job.architecture][job.size], [message.body for message in messages]
+    vocabulary: Characters | Subwords
+    if isinstance(shape, Seq2SeqShape):
+        vocabulary = Characters.learn(bodies)
+        shape = shape if job.attention else replace(shape, attention_units=0)
+    else:
+        vocabulary = Subwords.learn(bodies, shape.vocabulary)
+    shape = replace(shape, vocabulary=len(vocabulary.pieces))
+    return ModelFolder(out, shape, vocabulary), new_model(shape)
+
+
+def examples_for(folder: ModelFolder, messages: Sequence[Message]) -> Pairs | Rows:
+    layout = folder.layout()
+    if isinstance(layout, MailLayout):
+        return Rows(messages, layout)
+    return Pairs([message.body for message in messages], layout.vocabulary, layout.window)
+
+
+def plan_for(job: Job, architecture: str, available: int) -> Plan:
+    rate = job.learning_rate or LEARNING_RATE[architecture] * (GOING_ON if job.start else 1)
+    return Plan(job.epochs, job.examples or min(EPOCH[architecture], available), rate, job.seed)
+
+
+def checkpoint_of(out: Path) -> Path:
+    """Beside the folder, which appears only when it is whole."""
+    out = out.resolve()
+    return out.with_name(f"{out.name}.checkpoint")
+
+
+def run_name(job: Job, messages: Iterable[Message]) -> str:
+    digest = hashlib.sha256(repr(job).encode())
+    for message in messages:
+        digest.update(repr(message).encode())
+    return digest.hexdigest()
