@@ -1,9 +1,6 @@
 """A LiteRT file's signatures, run on the interpreter's own buffers with nothing copied."""
 
-import os
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +8,11 @@ import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
 from compose_tf.errors import ComposeError
-
-_muting = threading.Lock()
+from compose_tf.quiet import muted
 
 
 class Signature:
-    """Write into `inputs`, `run`, and read `outputs`. A resize makes all three anew.
+    """Write into `inputs`, then `run`. A resize makes the inputs anew.
 
     The public SignatureRunner would copy every input, and so the whole cache, at every step. This
     makes the same calls as it does, less the copies.
@@ -26,6 +22,7 @@ class Signature:
         runner = interpreter.get_signature_runner(name)
         self._native, self._graph = runner._interpreter_wrapper, runner._subgraph_index
         self._input_at, self._output_at = dict(runner._inputs), dict(runner._outputs)
+        self.sizes = {n: int(d["shape"].prod()) for n, d in runner.get_output_details().items()}
         self.resize()
 
     def resize(self, **shapes: Sequence[int]) -> None:
@@ -33,12 +30,14 @@ class Signature:
             size = np.array(shape, np.int32)
             self._native.ResizeInputTensor(self._input_at[name], size, True, self._graph)
         self._native.AllocateTensors(self._graph)
-        self.inputs, self.outputs = self._views(self._input_at), self._views(self._output_at)
+        self.inputs = self._views(self._input_at)
         for array in self.inputs.values():
             array.fill(0)  # a stray NaN would spoil the sums even from behind a mask
 
-    def run(self) -> None:
+    def run(self) -> dict[str, Any]:
+        """The outputs, which hold until the next run or resize."""
         self._native.Invoke(self._graph)
+        return self._views(self._output_at)
 
     def _views(self, tensors: dict[str, int]) -> dict[str, Any]:
         native = self._native
@@ -49,21 +48,8 @@ def open_signatures(path: Path, first: str, second: str) -> tuple[Signature, Sig
     if not path.is_file():
         raise ComposeError(f"the model folder is damaged: {path} is missing")
     try:
-        with _muted():
+        with muted():
             interpreter = Interpreter(str(path), num_threads=1)
             return Signature(interpreter, first), Signature(interpreter, second)
     except (ValueError, RuntimeError) as error:
         raise ComposeError(f"the model folder is damaged: LiteRT cannot run {path}") from error
-
-
-@contextmanager
-def _muted() -> Iterator[None]:
-    """LiteRT prints a notice from C++ as it starts, and has no switch for it."""
-    with _muting, Path(os.devnull).open("w") as nowhere:
-        stderr = os.dup(2)
-        os.dup2(nowhere.fileno(), 2)
-        try:
-            yield
-        finally:
-            os.dup2(stderr, 2)
-            os.close(stderr)

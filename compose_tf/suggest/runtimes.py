@@ -54,19 +54,18 @@ class Seq2SeqRuntime:
 
     def __init__(self, begin: Signature, step: Signature) -> None:
         self._begin, self._step = begin, step
-        self.vocabulary = step.outputs["probabilities"].shape[1]
+        self.vocabulary = step.sizes["probabilities"]
         self._memory: dict[str, np.ndarray] = {}
-        self.state_bytes = self._step.outputs["new"].nbytes
+        self.state_bytes = 4 * step.sizes["new"]
 
     def begin(self, source: Sequence[int]) -> Decoding:
         self._begin.inputs["source"][:] = PADDING
         self._begin.inputs["source"][0, : len(source)] = source
-        self._begin.run()
-        memory = {name: array.copy() for name, array in self._begin.outputs.items()}
+        memory = {name: array.copy() for name, array in self._begin.run().items()}
         return Decoding(memory, np.concatenate([memory.pop("hidden"), memory.pop("cell")]))
 
     def read(self, state: Decoding, ids: Sequence[int], attention: bool = False) -> Iterator[Step]:
-        inputs, outputs = self._step.inputs, self._step.outputs
+        inputs = self._step.inputs
         if state.memory is not self._memory:
             self._memory = state.memory
             for name, array in state.memory.items():
@@ -74,7 +73,7 @@ class Seq2SeqRuntime:
         for i in ids:
             inputs["ids"][:] = i
             inputs["hidden"][0], inputs["cell"][0] = state.lstm
-            self._step.run()
+            outputs = self._step.run()
             state = Decoding(state.memory, outputs["new"].copy())
             weights = outputs["attention"][None, :, state.memory["mask"][0]] if attention else None
             yield Step(state, outputs["probabilities"][0], weights)
@@ -134,8 +133,8 @@ class TransformerRuntime:
 
     def __init__(self, step: Signature, chunk: Signature, shape: TransformerShape) -> None:
         self._step, self._chunk = CachedSignature(step, shape), CachedSignature(chunk, shape)
-        self.vocabulary = step.outputs["probabilities"].shape[1]
-        self.state_bytes = step.outputs["new"].nbytes
+        self.vocabulary = step.sizes["probabilities"]
+        self.state_bytes = 4 * step.sizes["new"]
         self.longest = shape.window
 
     def begin(self, source: Sequence[int]) -> None:
@@ -147,11 +146,11 @@ class TransformerRuntime:
         while ids:
             reader = self._chunk if attention or len(ids) >= self.CHUNK_FROM else self._step
             reader.hold(state, coming=len(ids))
-            inputs, outputs = reader.signature.inputs, reader.signature.outputs
+            inputs = reader.signature.inputs
             width, length = inputs["ids"].shape[1], state.index + 1 if state else 0
             now, ids = ids[:width], ids[width:]
             inputs["ids"][0, : len(now)] = now
-            reader.signature.run()
+            outputs = reader.signature.run()
             for t in range(len(now)):
                 state = Position(state, length + t, outputs["new"][:, :, t].copy())
                 weights = None

@@ -1,6 +1,5 @@
 """The `compose-tf` command. Each subcommand is the function of its name in a module of its name."""
 
-import os
 from importlib import import_module
 from typing import Any
 
@@ -38,4 +37,3 @@ class Commands(click.Group):
 @click.version_option(package_name="compose-tf")
 def main() -> None:
     """Smart Compose for your own machine."""
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")

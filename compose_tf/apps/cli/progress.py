@@ -30,7 +30,7 @@ def training_progress(title: str = "Training") -> Iterator[Callable[[Progress], 
                 console.print(
                     f"Epoch {printed}: loss {epoch.loss:.3f}, accuracy {epoch.accuracy:.1%}; "
                     f"validation {epoch.validation_loss:.3f}, {epoch.validation_accuracy:.1%}"
-                    + (f"; {left / 60:.0f} min left" if left else "")
+                    + (f"; {left / 60:.0f} min left" if left and left > 30 else "")
                 )
 
         yield report

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from compose_tf.quiet import import_tensorflow
 from compose_tf.store.shapes import SIZES
 
 COUNT = click.IntRange(min=1)
@@ -47,7 +48,8 @@ def train(mail: Path, out: Path, start: str | None, **options: Any) -> None:
     from compose_tf.store.catalog import locate
 
     messages, folder = list(read_jsonl(mail)), locate(start) if start else None
-    from compose_tf.workflows import train as workflow  # after the quick checks: it takes seconds
+    import_tensorflow()  # after the quick checks, since it takes seconds
+    from compose_tf.workflows import train as workflow
 
     with training_progress() as report:
         workflow.train(messages, out, workflow.Job(start=folder, **options), report)
