@@ -59,6 +59,7 @@ class Seq2SeqRuntime:
         self.state_bytes = 4 * step.sizes["new"]
 
     def begin(self, source: Sequence[int]) -> Decoding:
+        self._begin.resize()  # the encoder's loop may have moved its buffers
         self._begin.inputs["source"][:] = PADDING
         self._begin.inputs["source"][0, : len(source)] = source
         memory = {name: array.copy() for name, array in self._begin.run().items()}
