@@ -1,4 +1,4 @@
-// Adds the headers to each compose window's question, and puts it to the server.
+// Does what a compose window's own script may not: reads its headers, and calls the server.
 
 messenger.composeScripts.register({
   js: [{ file: "ghost.js" }, { file: "editor.js" }, { file: "compose.js" }],

@@ -22,9 +22,10 @@ def answered_in(body: str) -> str:
     return _newest(split_quotes(body).quoted)
 
 
+@lru_cache(maxsize=32)
 def answered(pasted: str) -> str:
     """The newest message in text that was pasted, with or without its quote marks."""
     return _newest(pasted) or answered_in(pasted)
 
 
-_newest = lru_cache(maxsize=64)(clean_quote)  # the same quote comes with every key
+_newest = lru_cache(maxsize=32)(clean_quote)  # the same quote comes with every key

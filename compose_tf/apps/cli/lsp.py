@@ -2,14 +2,13 @@
 
 import click
 
+from compose_tf.apps.cli.context import model_option, style_option
 from compose_tf.home import default_profile
 
 
 @click.command()
-@click.option("--model", default="transformer", show_default=True, help="A name or a folder.")
-@click.option(
-    "--style", type=click.Choice(["words", "phrases"]), default="words", show_default=True
-)
+@model_option
+@style_option
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # some editors add it
 def lsp(model: str, style: str) -> None:
     """Run the language server on standard input and output."""

@@ -2,6 +2,7 @@
 
 import click
 
+from compose_tf.apps.cli.context import model_option
 from compose_tf.home import default_profile
 
 
@@ -13,9 +14,7 @@ from compose_tf.home import default_profile
     show_default=True,
     help="The port on 127.0.0.1; 0 picks a free one.",
 )
-@click.option(
-    "--model", default="transformer", show_default=True, help="The default model: name or folder."
-)
+@model_option
 @click.option(
     "--learn-every",
     type=click.FloatRange(0, 7 * 24 * 60),

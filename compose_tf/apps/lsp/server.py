@@ -36,13 +36,13 @@ def create_server(composer: "Composer") -> LanguageServer:
 
     @server.feature(types.TEXT_DOCUMENT_INLINE_COMPLETION, types.InlineCompletionOptions())
     def complete_inline(params: types.InlineCompletionParams) -> types.InlineCompletionList:
-        document = document_of(params)
-        suggestion = document.suggest(composer)
+        suggestion = document_of(params).suggest(composer)
         if suggestion is None:
             return types.InlineCompletionList([])
-        text = suggestion.text.replace("\n", document.line_end)
+        # Line ends stay "\n": editors convert them here, and Neovim would keep a stray "\r".
         caret = types.Range(params.position, params.position)
-        return types.InlineCompletionList([types.InlineCompletionItem(text, range=caret)])
+        item = types.InlineCompletionItem(suggestion.text, range=caret)
+        return types.InlineCompletionList([item])
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions([" ", ","]))
     def complete(params: types.CompletionParams) -> types.CompletionList:

@@ -2,7 +2,7 @@
 
 import io
 import traceback
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flask import Flask, Response, current_app, request, send_file
 from flask.typing import ResponseReturnValue
@@ -14,13 +14,11 @@ from compose_tf.apps.web.composers import Composers
 from compose_tf.apps.web.fields import BadField, Fields
 from compose_tf.apps.writing import answered, answered_in, own_draft
 from compose_tf.errors import ComposeError
-
-if TYPE_CHECKING:
-    from compose_tf import Suggestion
+from compose_tf.suggest import choice
 
 MAX_REQUEST_BYTES = 1 << 20
 MAX_COMPLETION = 200  # characters whose attention may be asked for
-STYLES = ("words", "phrases")
+STYLES = tuple(choice.STYLES)
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
     "Referrer-Policy": "no-referrer",
@@ -128,7 +126,7 @@ def body_question(fields: Fields) -> dict[str, Any] | None:
     return None if question["draft"] is None else question
 
 
-def answer(suggestion: "Suggestion | None") -> dict[str, Any]:
+def answer(suggestion: choice.Suggestion | None) -> dict[str, Any]:
     if suggestion is None:
         return {"suggestion": None}
     return {"suggestion": {"text": suggestion.text, "confidence": float(suggestion.confidence)}}

@@ -45,7 +45,7 @@ def test_the_server_answers_as_the_library_does_for_several_drafts_at_once():
     composer = Composer.load()
     questions = [
         {"draft": f"Hi {name[:3]}", "to": f"{name} Rao", "previous": "Please call."}
-        for name in ("Maya", "Jonathan", "Priya", "Elizabeth")
+        for name in ("Margaret", "Jonathan", "Priya", "Elizabeth")
     ] * 3
     with server() as post, ThreadPoolExecutor(4) as pool:
         answers = list(pool.map(lambda question: post("/v1/suggest", **question), questions))

@@ -49,9 +49,9 @@ def complete(arguments, text, line, character):
     return asyncio.run(asyncio.wait_for(session(), 120))
 
 
-def test_items_are_placed_right_after_emoji_and_keep_the_line_ends():
+def test_items_are_placed_right_after_emoji_and_with_crlf():
     [inline], [plain] = complete(WITH_FAKE, "To: Maya\r\n\r\n😀 Best reg\r\n", 2, 11)
-    assert (inline.insert_text, repr(inline.range)) == ("ards,\r\nSam", "2:11-2:11")
+    assert (inline.insert_text, repr(inline.range)) == ("ards,\nSam", "2:11-2:11")
     assert (plain.text_edit.new_text, repr(plain.text_edit.range)) == (
         "regards,\r\nSam",
         "2:8-2:11",

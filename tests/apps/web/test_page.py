@@ -2,7 +2,7 @@
 
 import io
 import shutil
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, urljoin, urlsplit
 
 import pytest
 from PIL import Image, ImageChops
@@ -41,6 +41,7 @@ def page(site):
     expect(page.locator("#to")).to_be_focused()
     page.focus("#body")
     yield page
+    page.goto(urljoin(address, "/health"))
     page.evaluate("localStorage.clear()")
     page.close()
     assert not errors
@@ -268,8 +269,7 @@ def test_grey_text_lies_where_it_will_be_typed_after_wrapping_and_scrolling(page
     page.evaluate(f"document.documentElement.style.zoom = {zoom}")
     page.evaluate("document.documentElement.style.setProperty('--grey', 'var(--ink)')")
     page.evaluate("document.getElementById('body').spellcheck = false")
-    page.keyboard.insert_text("Words that wrap, and\twrap  again. " * 120 + "x" * 200 + "\n")
-    page.keyboard.type("Th")
+    page.keyboard.insert_text("Words that wrap, and\twrap  again. " * 120 + "x" * 200 + "\nTh")
     shows(page, "anks for the update")
     expect(page.locator("#body + .mirror .grey")).to_be_in_viewport(ratio=0.9)
     clip = page.locator(".sheet").bounding_box()

@@ -9,6 +9,8 @@ export class Field {
     this.element = textarea;
     [this.#before, this.grey, this.#after] = textarea.nextElementSibling.querySelectorAll("span");
     textarea.addEventListener("input", () => this.draw(""), true);
+    // The browser scrolls to the caret before the mirror has grown, which is too early for a paste.
+    textarea.addEventListener("input", () => this.#reveal());
   }
 
   read() {
@@ -26,6 +28,11 @@ export class Field {
     // Grey text that wraps has to push later lines down, which only the mirror can show.
     this.element.parentElement.classList.toggle("mirrored", Boolean(text && after.trim()));
     this.element.parentElement.classList.toggle("suggesting", Boolean(text));
+    if (text) this.#reveal();
+  }
+
+  #reveal() {
+    this.grey.scrollIntoView({ block: "nearest" });
   }
 
   // execCommand is the only edit that joins the browser's undo history.

@@ -5,6 +5,7 @@ import { Field } from "./field.js";
 import { WhyPanel } from "./why.js";
 
 const ANNOUNCE_MS = 500; // a screen reader hears a suggestion only once typing pauses
+const SAVE_MS = 1000; // storing the draft at every key would delay the grey text
 const TEXTS = ["to", "subject", "previous", "body"];
 const $ = (id) => document.getElementById(id);
 
@@ -15,6 +16,7 @@ const body = new Field($("body"));
 let paused = false;
 let announcement;
 let toast;
+let saving = null;
 
 function stored(storage, key) {
   return JSON.parse(storage.getItem(key));
@@ -27,6 +29,8 @@ function remember(changes) {
 
 // Each tab keeps its own draft, and a new tab starts from the one edited last.
 function saveDraft() {
+  clearTimeout(saving);
+  saving = null;
   const draft = JSON.stringify(currentDraft());
   sessionStorage.setItem("draft", draft);
   localStorage.setItem("draft", draft);
@@ -182,7 +186,8 @@ const ghosts = [
   ),
 ];
 
-for (const id of TEXTS) $(id).addEventListener("input", saveDraft);
+for (const id of TEXTS) $(id).addEventListener("input", () => (saving ??= setTimeout(saveDraft, SAVE_MS)));
+document.addEventListener("visibilitychange", () => saving && saveDraft()); // on leaving, too
 $("sender").addEventListener("input", () => remember({ sender: $("sender").value }));
 for (const id of ["model", "style"]) {
   $(id).addEventListener("change", () => {

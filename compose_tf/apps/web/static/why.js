@@ -3,7 +3,7 @@
 import { call } from "./api.js";
 
 const COLUMNS = 16; // the heatmap has room for the most attended pieces only
-const SETTLE_MS = 120; // typing goes first
+const SETTLE_MS = 200; // typing goes first
 const $ = (id) => document.getElementById(id);
 
 const visible = (label) => label.replaceAll(" ", "␣").replaceAll("\n", "↵");
