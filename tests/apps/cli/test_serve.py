@@ -57,15 +57,15 @@ def test_the_server_answers_as_the_library_does_for_several_drafts_at_once():
     assert "limit" in too_long["error"]
 
 
-def test_both_architectures_suggest_and_show_their_attention():
+@pytest.mark.parametrize("model", ["transformer", "seq2seq"])
+def test_either_architecture_suggests_and_shows_its_attention(model):
+    question = {"draft": "Please let me k", "model": model}
     with server() as post:
-        for model in ("transformer", "seq2seq"):
-            question = {"draft": "Please let me k", "model": model}
-            text = post("/v1/suggest", **question)["suggestion"]["text"]
-            assert text.startswith("now")
-            seen = post("/v1/attention", **question, completion=text)
-            assert len(seen["weights"]) == len(seen["predicted"])
-            assert {len(row) for row in seen["weights"]} == {len(seen["typed"])}
+        text = post("/v1/suggest", **question)["suggestion"]["text"]
+        seen = post("/v1/attention", **question, completion=text)
+    assert text.startswith("now")
+    assert len(seen["weights"]) == len(seen["predicted"])
+    assert {len(row) for row in seen["weights"]} == {len(seen["typed"])}
 
 
 def test_new_sent_mail_is_learned_while_the_server_runs(tmp_path):

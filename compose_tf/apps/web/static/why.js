@@ -3,13 +3,26 @@
 import { call } from "./api.js";
 
 const COLUMNS = 16; // the heatmap has room for the most attended pieces only
+const LETTERS = 30;
 const SETTLE_MS = 200; // typing goes first
 const $ = (id) => document.getElementById(id);
 
 const visible = (label) => label.replaceAll(" ", "␣").replaceAll("\n", "↵");
 const percent = (share) => `${Math.round(share * 100)}%`;
-const columnMeans = (rows) =>
-  rows[0].map((_, column) => rows.reduce((sum, row) => sum + row[column], 0) / rows.length);
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+const columnMeans = (rows) => rows[0].map((_, i) => sum(rows.map((row) => row[i])) / rows.length);
+
+function strongest(weights) {
+  const ranked = [...weights.keys()].sort((a, b) => weights[b] - weights[a]);
+  return ranked.slice(0, COLUMNS).sort((a, b) => a - b);
+}
+
+// Scattered letters cannot be read, so a character model gets one unbroken stretch.
+function strongestRun(weights) {
+  const sums = weights.map((_, start) => sum(weights.slice(start, start + LETTERS)));
+  const start = sums.indexOf(Math.max(...sums));
+  return [...weights.keys()].slice(start, start + LETTERS);
+}
 
 function make(tag, text = "") {
   return Object.assign(document.createElement(tag), { textContent: text });
@@ -93,13 +106,11 @@ export class WhyPanel {
     const means = columnMeans(weights);
     const pieces = typed.map((label) => make("span", label));
     $("why-read").replaceChildren(...pieces);
-    $("why-read").scrollTop = $("why-read").scrollHeight;
     shade(pieces, means);
 
-    const columns = [...typed.keys()]
-      .sort((a, b) => means[b] - means[a])
-      .slice(0, COLUMNS)
-      .sort((a, b) => a - b);
+    const byLetter = typed.slice(1).every((label) => label.length === 1 || label.startsWith("<"));
+    const columns = byLetter ? strongestRun(means) : strongest(means);
+    $("heatmap").classList.toggle("letters", byLetter);
     const top = make("tr");
     top.append(make("td"), ...columns.map((column) => make("th", visible(typed[column]))));
     const rows = weights.map((row, i) => {
@@ -113,5 +124,6 @@ export class WhyPanel {
     });
     $("heatmap").tHead.replaceChildren(top);
     $("heatmap").tBodies[0].replaceChildren(...rows);
+    $("why-read").scrollTop = $("why-read").scrollHeight;
   }
 }
