@@ -13,6 +13,7 @@ from safetensors.numpy import save_file
 from compose_tf.errors import ComposeError
 from compose_tf.staging import staged
 from compose_tf.training.plan import Epoch
+from compose_tf.training.replicas import chiefs_array, chiefs_value, is_chief
 
 
 @dataclass
@@ -31,17 +32,28 @@ class Checkpoint:
     run: str  # names the data and the settings; a checkpoint of another run is refused
 
     def save(self, variables: Sequence[keras.Variable], position: Position) -> None:
+        if not is_chief():
+            return
         arrays = {str(i): np.asarray(variable.numpy()) for i, variable in enumerate(variables)}
         with staged(self.path) as draft:
             save_file(arrays, draft, {"run": self.run, "position": json.dumps(asdict(position))})
 
     def restore(self, variables: Sequence[keras.Variable]) -> Position:
-        if not self.path.exists():
+        """Load the variables, if there is a checkpoint. Workers get the chief's."""
+        stored = self._read(variables) if is_chief() and self.path.exists() else None
+        for variable in variables:
+            variable.assign(chiefs_array(np.asarray(variable.numpy())))
+        if not (stored := chiefs_value(stored)):
             return Position()
+        position = Position(**json.loads(stored))
+        position.history = [Epoch(*epoch) for epoch in position.history]
+        return position
+
+    def _read(self, variables: Sequence[keras.Variable]) -> str:
         try:
             with safe_open(self.path, "numpy") as stored:
-                notes = stored.metadata()
-                if notes["run"] != self.run:
+                notes = stored.metadata() or {}
+                if notes.get("run") != self.run:
                     raise ComposeError(
                         f"{self.path} is from a run with other mail or settings; "
                         "repeat that run to finish it, or delete the file"
@@ -50,6 +62,4 @@ class Checkpoint:
                     variable.assign(stored.get_tensor(str(i)).reshape(variable.shape))
         except SafetensorError as error:
             raise ComposeError(f"{self.path} is damaged; delete it to start again") from error
-        position = Position(**json.loads(notes["position"]))
-        position.history = [Epoch(*epoch) for epoch in position.history]
-        return position
+        return notes["position"]

@@ -1,24 +1,24 @@
 """The training loop."""
 
+import math
 import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import islice
-from typing import Any
 
 import keras
 import numpy as np
 import tensorflow as tf
 
+from compose_tf.errors import ComposeError
 from compose_tf.models.predictor import Predictor
 from compose_tf.training.batches import Batch, Examples
 from compose_tf.training.checkpoint import Checkpoint, Position
 from compose_tf.training.plan import Epoch, Plan, Progress
+from compose_tf.training.replicas import Step, chiefs_value, spread
 from compose_tf.training.step import measure, train_step
 
 CHECKPOINT_SECONDS = 60
-
-Step = Callable[[Any, Any], tf.Tensor]
 
 
 def muon() -> keras.Optimizer:
@@ -37,7 +37,10 @@ def train(
     checkpoint: Checkpoint | None = None,
     report: Callable[[Progress], None] = lambda progress: None,
 ) -> list[Epoch]:
-    """Train the model in place, eagerly unless `graph` is set."""
+    """Train the model in place, eagerly unless `graph` is set.
+
+    Inside a `tf.distribute` strategy's scope, its replicas share each batch.
+    """
     optimizer = optimizer or muon()
     optimizer.build(model.trainable_variables)
     variables = [*model.variables, *optimizer.variables]
@@ -49,10 +52,14 @@ def train(
     for epoch in range(len(at.history), plan.epochs):
         for batch in islice(examples.batches(plan.examples, (plan.seed, epoch)), at.batches, None):
             done = (epoch + at.examples / plan.examples) / plan.epochs
-            if (done := max(done, (time.monotonic() - began) / plan.seconds)) >= 1:
+            if plan.seconds < math.inf:
+                done = max(done, chiefs_value(time.monotonic() - began) / plan.seconds)
+            if done >= 1:
                 return at.history
             optimizer.learning_rate = plan.rate_at(done)
             at.totals = (at.totals + learn(*batch).numpy().astype(float)).tolist()
+            if not math.isfinite(at.totals[0]):
+                raise ComposeError("training diverged; try a lower learning rate")
             at.batches += 1
             at.examples += len(batch.targets)
             report(Progress(done, means(at.totals)[0], at.history))
@@ -69,6 +76,7 @@ def train(
 
 def as_step(function: Step, sample: Batch, graph: bool) -> Step:
     """The function on tensors: as it is, or traced once for batches of any size."""
+    function = spread(function)
     if graph:
         any_size = tf.nest.map_structure(lambda a: tf.TensorSpec([None] * a.ndim, a.dtype), sample)
         function = tf.function(function, input_signature=list(any_size), autograph=False)

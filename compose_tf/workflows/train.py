@@ -8,6 +8,7 @@ from random import Random
 
 import keras
 
+from compose_tf.errors import ComposeError
 from compose_tf.mail.message import Message
 from compose_tf.mail.splits import Splits, split
 from compose_tf.models.stored import Model, load_model, new_model
@@ -20,6 +21,7 @@ from compose_tf.text.disguise import disguise
 from compose_tf.text.prompts import MailLayout
 from compose_tf.text.subwords import Subwords
 from compose_tf.training import loop
+from compose_tf.training.batches import Batch
 from compose_tf.training.checkpoint import Checkpoint
 from compose_tf.training.pairs import Pairs
 from compose_tf.training.plan import Epoch, Plan, Progress
@@ -44,9 +46,9 @@ class Job:
     examples: int | None = None
     learning_rate: float | None = None
     seed: int = 0
-    graph: bool = field(
-        default=False, repr=False
-    )  # the repr names a run, which these do not change
+    batch_size: int | None = field(default=None, repr=False)  # in characters or tokens
+    # The repr names a run, which these do not change.
+    graph: bool = field(default=False, repr=False)
     precision: Precision = field(default="float32", repr=False)
 
 
@@ -57,7 +59,7 @@ def train(
     report: Callable[[Progress], None] = lambda progress: None,
 ) -> list[Epoch]:
     """Train, calibrate and write the folder `out`. A killed run resumes when it is repeated."""
-    check_replaceable(out, SETTINGS)
+    check_job(job, out)
     splits = split(list(messages))
     random = Random(job.seed)
     splits = Splits(*([disguise(message, random) for message in part] for part in splits))
@@ -66,19 +68,11 @@ def train(
 
     examples = examples_for(folder, splits.train)
     plan = plan_for(job, folder.architecture, len(examples))
-    positions = sum(batch.targets.size for batch in examples.batches(plan.examples, (job.seed,)))
-    examples.batch_size = min(examples.batch_size, positions // FEWEST_STEPS + 1)
-    held_out = examples_for(folder, splits.validation)
-    count = min(len(held_out), max(100, round(plan.examples * VALIDATION)))
+    examples.batch_size = job.batch_size or batch_size_for(examples, plan)
+    validation = validation_batches(folder, splits.validation, plan, job.batch_size)
     checkpoint = Checkpoint(checkpoint_of(out), run_name(job, splits.train))
     history = loop.train(
-        model,
-        examples,
-        list(held_out.batches(count, (job.seed,))),
-        plan,
-        graph=job.graph,
-        checkpoint=checkpoint,
-        report=report,
+        model, examples, validation, plan, graph=job.graph, checkpoint=checkpoint, report=report
     )
     card = training_card(folder, model, plan, splits, history)
     package(model, folder, splits.validation, card, history=history, precision=job.precision)
@@ -86,11 +80,20 @@ def train(
     return history
 
 
-def starting_point(messages: Sequence[Message], job: Job, out: Path) -> tuple[ModelFolder, Model]:
+def check_job(job: Job, out: Path) -> None:
+    """Refuse now what would otherwise show only after the training."""
+    if out.is_file():
+        raise ComposeError(f"{out} is a file, and a model is a folder; choose another place")
+    check_replaceable(out, SETTINGS)
+    if job.architecture == "transformer" and not job.attention:
+        raise ComposeError("only the seq2seq can do without attention")
+
+
+def starting_point(messages: Iterable[Message], job: Job, out: Path) -> tuple[ModelFolder, Model]:
     if job.start:
         folder = ModelFolder.open(job.start)
         return replace(folder, path=out), load_model(folder.path, folder.shape)
-    shape, bodies = SIZES[job.architecture][job.size], [message.body for message in messages]
+    shape, bodies = SIZES[job.architecture][job.size], (message.body for message in messages)
     vocabulary: Characters | Subwords
     if isinstance(shape, Seq2SeqShape):
         vocabulary = Characters.learn(bodies)
@@ -101,11 +104,32 @@ def starting_point(messages: Sequence[Message], job: Job, out: Path) -> tuple[Mo
     return ModelFolder(out, shape, vocabulary), new_model(shape)
 
 
-def examples_for(folder: ModelFolder, messages: Sequence[Message]) -> Pairs | Rows:
+def examples_for(
+    folder: ModelFolder, messages: Sequence[Message], batch_size: int | None = None
+) -> Pairs | Rows:
     layout = folder.layout()
-    if isinstance(layout, MailLayout):
-        return Rows(messages, layout)
-    return Pairs([message.body for message in messages], layout.vocabulary, layout.window)
+    examples = (
+        Rows(messages, layout)
+        if isinstance(layout, MailLayout)
+        else Pairs([message.body for message in messages], layout.vocabulary, layout.window)
+    )
+    examples.batch_size = batch_size or examples.batch_size
+    return examples
+
+
+def batch_size_for(examples: Pairs | Rows, plan: Plan) -> int:
+    """The examples' own, unless an epoch would then be too few steps."""
+    count = min(plan.examples, len(examples), max(EPOCH.values()))
+    positions = sum(batch.targets.size for batch in examples.batches(count, (plan.seed,)))
+    return min(examples.batch_size, positions * plan.examples // count // FEWEST_STEPS + 1)
+
+
+def validation_batches(
+    folder: ModelFolder, messages: Sequence[Message], plan: Plan, batch_size: int | None
+) -> list[Batch]:
+    held_out = examples_for(folder, messages, batch_size)
+    count = min(len(held_out), max(100, round(plan.examples * VALIDATION)))
+    return list(held_out.batches(count, (plan.seed,)))
 
 
 def plan_for(job: Job, architecture: str, available: int) -> Plan:

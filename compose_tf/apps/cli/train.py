@@ -1,5 +1,6 @@
 """`compose-tf train`."""
 
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -28,9 +29,19 @@ COUNT = click.IntRange(min=1)
     type=COUNT,
     help="Sampled for each epoch.  [default: 30,000 pairs, or 1,000 messages for a Transformer]",
 )
+@click.option(
+    "--batch-size",
+    type=COUNT,
+    help="Over all workers.  [default: 8,192 characters, or 4,096 tokens for a Transformer]",
+)
 @click.option("--learning-rate", type=click.FloatRange(min=0, min_open=True))
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
 @click.option("--graph", is_flag=True, help="Run the step under tf.function: the same, but faster.")
+@click.option(
+    "--distribute",
+    is_flag=True,
+    help="Use every GPU, or the workers in TF_CONFIG, and keep the mail on disk. Implies --graph.",
+)
 @click.option(
     "--precision",
     type=click.Choice(["float32", "float16", "int8"]),
@@ -38,7 +49,7 @@ COUNT = click.IntRange(min=1)
     show_default=True,
     help="Of the stored weights.",
 )
-def train(mail: Path, out: Path, start: str | None, **options: Any) -> None:
+def train(mail: Path, out: Path, start: str | None, distribute: bool, **options: Any) -> None:
     """Train a model on MAIL, the message JSONL that `prepare` writes.
 
     Addresses, links and long numbers are replaced first. Repeat the command to resume a run.
@@ -47,10 +58,16 @@ def train(mail: Path, out: Path, start: str | None, **options: Any) -> None:
     from compose_tf.mail.jsonl import read_jsonl
     from compose_tf.store.catalog import locate
 
-    messages, folder = list(read_jsonl(mail)), locate(start) if start else None
+    messages = list(islice(read_jsonl(mail), 1 if distribute else None))
+    folder = locate(start) if start else None
     import_tensorflow()  # after the quick checks, since it takes seconds
+    from compose_tf.workflows import distribute as distributed
     from compose_tf.workflows import train as workflow
 
     with training_progress() as report:
-        workflow.train(messages, out, workflow.Job(start=folder, **options), report)
+        job = workflow.Job(start=folder, **options)
+        if not distribute:
+            workflow.train(messages, out, job, report)
+        elif not distributed.train(mail, out, job, report):
+            return  # the first worker writes the model
     click.echo(f"Wrote {out}. Try it: compose-tf suggest --model {out} 'Please let me k'")
