@@ -1,6 +1,7 @@
 """The few numbers, fitted on held-out mail, that turn a model's scores into suggestions."""
 
 from dataclasses import dataclass, field
+from itertools import chain
 
 
 @dataclass(frozen=True)
@@ -11,3 +12,10 @@ class Calibration:
     confidence: dict[str, float] = field(default_factory=dict)  # see suggest/choice.py
     thresholds: dict[str, float] = field(default_factory=lambda: {"words": 0.52, "phrases": 0.5})
     strangest: float = 2.7  # bits a character, past which a draft is in a language it cannot read
+
+    def __post_init__(self) -> None:
+        numbers = chain(*self.gates.values(), self.confidence.values(), self.thresholds.values())
+        if not all(isinstance(number, int | float) for number in (*numbers, self.strangest)):
+            raise ValueError("a calibration holds only numbers")
+        if self.thresholds.keys() != {"words", "phrases"}:
+            raise ValueError("there must be one threshold for words and one for phrases")

@@ -3,21 +3,17 @@
 import copy
 import os
 import re
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime
 from functools import lru_cache
 from typing import Self
 
 from compose_tf.errors import ComposeError
-from compose_tf.personal.fitted import load_fit, load_index
 from compose_tf.personal.profile import Profile
 from compose_tf.store import catalog
-from compose_tf.store.folder import ModelFolder
 from compose_tf.suggest.attention import Attention, trace
 from compose_tf.suggest.choice import STYLES, Suggestion, choose
-from compose_tf.suggest.engine import GUARDED, Engine, Scene
+from compose_tf.suggest.desk import Desk
+from compose_tf.suggest.engine import GUARDED, Scene
 from compose_tf.text.context import Context, time_of_day
 from compose_tf.text.draft import clean_draft, match_apostrophes
 
@@ -25,33 +21,6 @@ READ = 1 << 15  # of a long draft, the last one to two times this many character
 LONGEST_GREEDY = 200
 TEXT_ON_THE_LINE = re.compile(r"[^\S\r\n]*+\S")
 WORD_END = re.compile(r"\S(?=\s)")
-
-
-class Desk:
-    """The engine for the profile as it is now, lent to one thread at a time."""
-
-    def __init__(self, model: str | os.PathLike[str], profile: Profile | None) -> None:
-        self._path, self._profile = catalog.locate(model), profile
-        self._takes_tuned = model == catalog.DEFAULT
-        self._lock = threading.Lock()
-        self._stamp = profile and profile.stamp()
-        self._engine = self._open()
-
-    @contextmanager
-    def engine(self) -> Iterator[Engine]:
-        with self._lock:
-            if self._profile and (stamp := self._profile.stamp()) != self._stamp:
-                self._engine, self._stamp = self._open(), stamp
-            yield self._engine
-
-    def _open(self) -> Engine:
-        profile = self._profile
-        if not (profile and profile.exists()):
-            return Engine(ModelFolder.open(self._path))
-        tuned = self._takes_tuned and profile.tuned.is_dir()
-        folder = ModelFolder.open(profile.tuned if tuned else self._path)
-        fit, index = load_fit(profile, folder), load_index(profile, folder)
-        return Engine(folder, calibration=fit, index=index, vouches=profile.vouches)
 
 
 class Composer:
@@ -165,6 +134,7 @@ class Composer:
             return None
         clean = _clean(draft)
         with self._desk.engine() as engine:
+            scene = self._desk.informed(scene)
             threshold = engine.calibration.thresholds[self.style]
             chosen = choose(
                 clean, lambda at: engine.options(scene, clean[:at]), STYLES[self.style], threshold

@@ -6,10 +6,12 @@ linear gates shares the probability between them and the model, whose own gate i
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
 
+from compose_tf.errors import ComposeError
 from compose_tf.personal.index import Continuations, PhraseIndex
 
 # How many of the last ids must match, from the loosest expert to the strictest.
@@ -24,12 +26,12 @@ DEFAULT_GATES = {
     "message 3": (-3.8, 0.1, 1.4, 0.1, -0.4, 0.6, 0.0),
     "message 4": (-3.0, 0.1, 1.6, 0.0, -0.5, 1.0, 0.0),
     "message 5": (-2.0, 0.1, 1.9, 0.0, -0.5, 1.5, 0.0),
-    "profile 0": (-4.2, 0.0, 1.0, 0.45, -0.8, 0.2, 3.0),
-    "profile 1": (-4.1, 0.15, 2.2, 0.3, -0.85, 0.45, 3.0),
+    "profile 0": (-4.2, 0.0, 1.0, 0.45, -0.8, 0.2, 2.0),
+    "profile 1": (-4.1, 0.15, 2.2, 0.3, -0.85, 0.45, 2.0),
     "profile 2": (-4.8, 0.4, 4.5, 0.15, -0.4, 0.1, 3.0),
-    "profile 3": (-4.0, 0.7, 3.5, 0.25, -0.5, 0.0, 3.0),
-    "profile 4": (-3.3, 0.45, 3.1, 0.0, -0.2, 0.8, 3.0),
-    "profile 5": (-2.5, 0.45, 3.1, 0.0, -0.2, 1.2, 3.0),
+    "profile 3": (-4.0, 0.7, 3.5, 0.25, -0.5, 0.0, 3.5),
+    "profile 4": (-3.3, 0.45, 3.1, 0.0, -0.2, 0.8, 4.5),
+    "profile 5": (-2.5, 0.45, 3.1, 0.0, -0.2, 1.2, 5.5),
 }
 EXPERTS = list(DEFAULT_GATES)
 LOST_FROM = 2.5  # bits a character
@@ -50,11 +52,13 @@ class Mixture:
     ) -> None:
         self._orders, self.index = ORDERS[architecture], index
         self.gates = [gates.get(expert, DEFAULT_GATES[expert]) for expert in EXPERTS]
+        if any(len(gate) != len(SIGNS) for gate in self.gates):
+            raise ComposeError(f"the model's settings are damaged: gates have {len(SIGNS)} numbers")
 
     def mix(self, model: np.ndarray, opinions: Sequence[Opinion]) -> np.ndarray:
         if not opinions:
             return model
-        odds = [math.exp(sum(map(float.__mul__, o.signs, self.gates[o.expert]))) for o in opinions]
+        odds = [math.exp(sum(map(mul, o.signs, self.gates[o.expert]))) for o in opinions]
         ids = np.concatenate([o.continuations.ids for o in opinions])
         votes = [
             o.continuations.weights * np.float32(w) for o, w in zip(opinions, odds, strict=True)

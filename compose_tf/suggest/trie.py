@@ -16,6 +16,7 @@ from compose_tf.text.vocabulary import Vocabulary
 STATE_BYTES = 120_000_000  # some thirty drafts of the shipped Transformer
 SCORE_BYTES = 40_000_000
 MOST_NODES = 12_000
+INNER_BYTES = bytes(range(0x80, 0xC0))  # of UTF-8: they start no character
 FADE = 0.985  # a character: surprise is averaged over about the last seventy
 
 
@@ -48,7 +49,7 @@ class Trie:
         self._scored: OrderedDict[Node, None] = OrderedDict()
         self._most_states = min(STATE_BYTES // runtime.state_bytes, MOST_NODES)
         self._most_scored = min(SCORE_BYTES // (8 * len(vocabulary.pieces)), MOST_NODES)
-        self._lengths = [len(piece.decode("ascii", "ignore")) or 1 for piece in vocabulary.pieces]
+        self._lengths = [len(piece.translate(None, INNER_BYTES)) for piece in vocabulary.pieces]
 
     def root(self, opening: Opening, to: str = "") -> Node:
         """The node at which the draft starts."""

@@ -57,7 +57,7 @@ def sample(messages: Iterable[Message], characters: int) -> list[Message]:
 def calibrate(engine: Engine, messages: Sequence[Message], *, language: bool) -> Calibration:
     """With `language`, the messages also show how surprising the model's own language gets."""
     gates = fit_gates(votes(engine.trie, engine.layout, messages), engine.trie.mixture)
-    start = replace(engine.calibration, gates=gates)
+    start = replace(engine.calibration, gates=engine.calibration.gates | gates)
     engine = engine.calibrated(replace(start, strangest=np.inf) if language else start)
     records = [record(engine, message) for message in messages]
     weights = fit_confidence(records, weights_of(start.confidence))
@@ -70,7 +70,7 @@ def calibrate(engine: Engine, messages: Sequence[Message], *, language: bool) ->
         surprises = list(chain.from_iterable(record.surprises for record in records))
         strangest = round(float(np.quantile(surprises, ORDINARY)), 2)
     return Calibration(
-        gates, dict(zip(DEFAULT_WEIGHTS, weights, strict=True)), thresholds, strangest
+        start.gates, dict(zip(DEFAULT_WEIGHTS, weights, strict=True)), thresholds, strangest
     )
 
 
