@@ -14,8 +14,8 @@ from compose_tf.suggest.attention import Attention
 
 CELL = 0.19  # inches
 FONT = "DejaVu Sans"  # comes with matplotlib
-MOST_COLUMNS = 72
-LATEST, STRONGEST = 32, 20  # the columns that are kept of more than that
+LATEST, STRONGEST = 32, 20  # the columns that are kept of too many
+MOST_COLUMNS = LATEST + 2 * STRONGEST + 1
 
 
 def attention_heatmap(
@@ -58,7 +58,6 @@ def heatmap(
 ) -> Figure:
     """`weights` is (rows, columns). The figure grows with it, so that every label can be read."""
     columns, rows = [*map(_drawable, columns)], [*map(_drawable, rows)]
-    upright = max(map(len, columns[1:]), default=1) == 1  # the first may be a mark
     cell = min(max(CELL, 3 / max(weights.shape)), 0.4)
     left = 0.8 + 0.075 * max(map(len, rows))
     below = 0.7 + 0.075 * max(map(len, columns))
@@ -80,7 +79,7 @@ def heatmap(
     axes.set_yticks(range(len(rows)), rows, **text)
     axes.set_xticks(range(len(columns)), columns, **text)
     for label in axes.get_xticklabels():
-        label.set_rotation(0 if upright and len(label.get_text()) == 1 else 90)
+        label.set_rotation(0 if len(label.get_text()) == 1 else 90)
     axes.tick_params(length=0)
     axes.set(xlabel=xlabel, ylabel=ylabel)
     axes.set_title(title, loc="left", fontsize=11, parse_math=False)
@@ -97,9 +96,7 @@ def fold(weights: np.ndarray, labels: Sequence[str]) -> tuple[np.ndarray, list[s
         return weights, list(labels)
     strongest = np.argsort(-weights.max(axis=0)[:-LATEST], kind="stable")[:STRONGEST]
     kept = {*strongest.tolist(), *range(len(labels) - LATEST, len(labels))}
-    runs: list[list[int]] = []
-    for is_kept, run in groupby(range(len(labels)), kept.__contains__):
-        runs += [[column] for column in run] if is_kept else [list(run)]
+    runs = [[*run] for _, run in groupby(range(len(labels)), lambda i: i if i in kept else None)]
     folded = np.stack([weights[:, run].max(axis=1) for run in runs], axis=1)
     return folded, [labels[run[0]] if len(run) == 1 else f"(…{len(run)})" for run in runs]
 

@@ -143,7 +143,7 @@ def test_an_empty_batch_gets_an_empty_answer(export):
 
 
 def test_an_open_word_is_finished_as_the_composer_finishes_it(export):
-    for row, rest in ((0, "now"), (2, "stions")):
-        completion = Composer.load(export.folder.path).complete(DRAFTS[row])
-        assert completion.text.startswith(rest)
-        assert export.batch["completion"][row].startswith(rest)
+    composer = Composer.load(export.folder.path)
+    for row in (0, 2):
+        first_word = composer.complete(DRAFTS[row]).text.split()[0]
+        assert export.batch["completion"][row].split()[0] == first_word

@@ -9,6 +9,7 @@ from compose_tf.evaluation.seen import SEEN, write_seen
 from compose_tf.evaluation.typist import Typed
 from compose_tf.mail.message import Message
 from compose_tf.mail.splits import split
+from compose_tf.store.catalog import locate
 from compose_tf.store.folder import ModelFolder
 from compose_tf.suggest.runtimes import open_runtime
 from compose_tf.workflows.evaluate import evaluate
@@ -28,9 +29,9 @@ def chosen(messages, model, **options):
     return set(found), report
 
 
-@pytest.mark.parametrize("model", ["tiny_seq2seq", "tiny_transformer"])
-def test_the_scores_are_those_of_the_model_and_of_the_composer(model, request):
-    path, message = request.getfixturevalue(model), Message(BODY, "Sam Lee", "Maya Rao")
+@pytest.mark.parametrize("model", ["seq2seq", "transformer"])
+def test_the_scores_are_those_of_the_model_and_of_the_composer(model):
+    path, message = locate(model), Message(BODY, "Sam Lee", "Maya Rao")
     scores = evaluate([message], path, split="all").scores
     folder, composer, typed = ModelFolder.open(path), Composer.load(path), Typed()
     bits = bits_per_character(folder, open_runtime(folder), [message])
@@ -81,6 +82,7 @@ def test_a_field_is_worth_what_the_scores_lose_without_it():
     assert full.fields["subject"].messages == 0
 
 
-def test_a_huge_body_is_cut_short(tiny_seq2seq):
+def test_a_huge_body_is_cut_short(tiny_seq2seq, monkeypatch):
+    monkeypatch.setattr("compose_tf.workflows.evaluate.LONGEST_BODY", 100)
     report = evaluate([Message("Thanks. " * 100_000)], tiny_seq2seq, split="all")
-    assert report.settings["characters"] <= report.settings["longest_body"]
+    assert report.settings["characters"] == report.settings["longest_body"] == 100
