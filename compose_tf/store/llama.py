@@ -27,6 +27,8 @@ REQUIRED = {
     "mlp_bias": False,
     "rope_scaling": None,
     "rope_type": "default",
+    "rope_interleaved": False,
+    "quantization_config": None,
 }
 # What `transformers` assumes for a key that is left out.
 DEFAULTS = REQUIRED | {
@@ -46,16 +48,22 @@ def shape_from_config(config: dict[str, Any]) -> TransformerShape:
         if config[key] != value:
             raise ComposeError(f"unsupported model: {key} is {config[key]!r}, not {value!r}")
     sizes = {name: config[key] for name, key in SIZES.items()}
+    for name, size in sizes.items():
+        is_real = name in ("rotary_base", "norm_epsilon")
+        if not (isinstance(size, (int, float) if is_real else int) and size > 0):
+            raise ComposeError(f"unsupported model: {SIZES[name]} is {size!r}")
     shape = TransformerShape(**sizes | {"window": min(sizes["window"], LONGEST_WINDOW)})
     if config.get("head_dim") not in (None, shape.head_size):
         raise ComposeError("unsupported model: head_dim is not hidden_size / num_attention_heads")
+    if shape.width % (2 * shape.heads) or shape.heads % shape.key_value_heads:
+        raise ComposeError("unsupported model: its heads do not divide hidden_size, or each other")
     return shape
 
 
 def config_from_shape(shape: TransformerShape, end: int) -> dict[str, Any]:
     return {
         "architectures": ["LlamaForCausalLM"],
-        **{key: value for key, value in REQUIRED.items() if not key.startswith("rope")},
+        **{key: value for key, value in REQUIRED.items() if not key.startswith(("rope", "quant"))},
         **{key: getattr(shape, name) for name, key in SIZES.items()},
         "bos_token_id": end,
         "eos_token_id": end,

@@ -4,7 +4,6 @@ import json
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,8 +20,6 @@ CALIBRATION = Path(__file__).with_name("converted.json")
 MOST_WEIGHTS = 2_000_000_000  # a LiteRT file holds 2 GiB, and a weight takes a byte
 PROBE = "Dear Sam,\n\nIt's 12.50 (or so), thanks!"
 
-Say = Callable[[str], None]
-
 
 def open_supported(source: Path) -> ModelFolder:
     """Refuses, with the reason and before any weight is read, what would not run rightly."""
@@ -34,15 +31,17 @@ def open_supported(source: Path) -> ModelFolder:
     if (count := _count_weights(folder.shape)) > MOST_WEIGHTS:
         raise ComposeError(f"unsupported model: it has {count:,} weights, over {MOST_WEIGHTS:,}")
     vocabulary = folder.vocabulary
+    if vocabulary.end not in range(len(vocabulary.pieces)) or vocabulary.pieces[vocabulary.end]:
+        raise ComposeError("unsupported model: its eos_token_id is not a special token")
     if b"".join(vocabulary.pieces[i] for i in vocabulary.encode(PROBE)) != PROBE.encode():
         raise ComposeError("unsupported model: its tokenizer changes the text that it reads")
     return folder
 
 
-def convert(source: Path, target: Path, origin: str, say: Say) -> None:
+def convert(source: Path, target: Path, origin: str) -> None:
     """Write the folder `target`, whole or not at all. `source` is only read."""
     folder = open_supported(source)
-    say("Reading the weights")
+    _say("Reading the weights")
     import_tensorflow()
     from compose_tf.export.litert import export_litert
     from compose_tf.models.stored import load_model
@@ -51,9 +50,9 @@ def convert(source: Path, target: Path, origin: str, say: Say) -> None:
     with staged(target, replaces_folder_with=SETTINGS) as draft:
         calibration = Calibration(**json.loads(CALIBRATION.read_bytes()))
         replace(folder, path=draft, calibration=calibration).save()
-        say(f"Converting {model.count_params():,} weights for LiteRT")
+        _say(f"Converting {model.count_params():,} weights for LiteRT")
         export_litert(model, draft / LITERT)
-        say(f"Writing {target}")
+        _say(f"Writing {target}")
         for weights in source.glob("*.safetensors"):
             shutil.copyfile(weights, draft / weights.name)
         (draft / ORIGIN).write_text(origin)
@@ -91,12 +90,12 @@ def main(origin: str, target: Path) -> None:
     where = json.loads(origin)
     if "folder" in where:
         _say(f"Preparing {where['folder']}, once")
-        convert(Path(where["folder"]), target, origin, _say)
+        convert(Path(where["folder"]), target, origin)
         return
     _say(f"Downloading {where['repository']}, once")
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".download.") as scratch:
         download(where["repository"], where["revision"], Path(scratch))
-        convert(Path(scratch), target, origin, _say)
+        convert(Path(scratch), target, origin)
 
 
 if __name__ == "__main__":
