@@ -1,15 +1,20 @@
 """`compose-tf train`."""
 
+from contextlib import AbstractContextManager
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from compose_tf.quiet import import_tensorflow
 from compose_tf.store.shapes import SIZES
 
 COUNT = click.IntRange(min=1)
+FOR_RECIPE = {"scale", "locale", "openings"}
+FOR_BOTH = {"size", "batch_size", "learning_rate", "seed", "precision"}
+IMPLIED = [("architecture", "transformer"), ("graph", True)]  # by --teacher
 
 
 @click.command()
@@ -49,11 +54,50 @@ COUNT = click.IntRange(min=1)
     show_default=True,
     help="Of the stored weights.",
 )
-def train(mail: Path, out: Path, start: str | None, distribute: bool, **options: Any) -> None:
+@click.option(
+    "--teacher",
+    metavar="MODEL",
+    help="Distil a Transformer from smollm2 or a Llama folder, as the shipped one was.",
+)
+@click.option(
+    "--scale",
+    type=click.FloatRange(min=0, max=100, min_open=True),
+    help="With --teacher: multiplies all the writing and training.  [default: 1]",
+)
+@click.option("--locale", help="With --teacher: of the made-up names.  [default: en_US]")
+@click.option(
+    "--opening",
+    "openings",
+    multiple=True,
+    metavar="TEXT",
+    help="With --teacher: a start for its prose, in place of the English ones. Give many.",
+)
+def train(mail: Path, out: Path, teacher: str | None, **options: Any) -> None:
     """Train a model on MAIL, the message JSONL that `prepare` writes.
 
     Addresses, links and long numbers are replaced first. Repeat the command to resume a run.
     """
+    if teacher:
+        _refuse(options.keys() - FOR_BOTH - FOR_RECIPE, options, "does not go with --teacher")
+        _distil(mail, out, teacher, **{name: options[name] for name in FOR_BOTH | FOR_RECIPE})
+    else:
+        _refuse(FOR_RECIPE, options, "needs --teacher")
+        if not _train(mail, out, **{name: options[name] for name in options.keys() - FOR_RECIPE}):
+            return  # the first worker writes the model
+    click.echo(f"Wrote {out}. Try it: compose-tf suggest --model {out} 'Please let me k'")
+
+
+def _refuse(names: set[str], options: dict[str, Any], reason: str) -> None:
+    context = click.get_current_context()
+    for option in context.command.params:
+        name = option.name or ""
+        is_given = context.get_parameter_source(name) is ParameterSource.COMMANDLINE
+        if name in names and is_given and (name, options[name]) not in IMPLIED:
+            raise click.UsageError(f"{'/'.join(option.opts + option.secondary_opts)} {reason}")
+
+
+def _train(mail: Path, out: Path, start: str | None, distribute: bool, **options: Any) -> bool:
+    """Whether this process wrote the model."""
     from compose_tf.apps.cli.progress import training_progress
     from compose_tf.mail.jsonl import read_jsonl
     from compose_tf.store.catalog import locate
@@ -66,8 +110,26 @@ def train(mail: Path, out: Path, start: str | None, distribute: bool, **options:
 
     with training_progress() as report:
         job = workflow.Job(start=folder, **options)
-        if not distribute:
-            workflow.train(messages, out, job, report)
-        elif not distributed.train(mail, out, job, report):
-            return  # the first worker writes the model
-    click.echo(f"Wrote {out}. Try it: compose-tf suggest --model {out} 'Please let me k'")
+        if distribute:
+            return distributed.train(mail, out, job, report)
+        workflow.train(messages, out, job, report)
+    return True
+
+
+def _distil(mail: Path, out: Path, teacher: str, **options: Any) -> None:
+    from compose_tf.apps.cli.progress import training_progress
+    from compose_tf.mail.jsonl import read_jsonl
+    from compose_tf.store.catalog import source
+    from compose_tf.workflows.recipe.settings import Recipe
+
+    messages = list(read_jsonl(mail))
+    given = {name: value for name, value in options.items() if value is not None}
+    recipe = Recipe(source(teacher).resolve(), **given)
+    import_tensorflow()
+    from compose_tf.workflows.recipe.stages import distil
+
+    def watch(title: str) -> AbstractContextManager[Any]:
+        click.echo(f"{title}...", err=True)
+        return training_progress(title)
+
+    distil(messages, out, recipe, watch)
