@@ -25,7 +25,6 @@ from compose_tf.training.checkpoint import Checkpoint
 from compose_tf.training.plan import Epoch, Plan, Progress
 from compose_tf.training.replicas import chiefs_value, choose_strategy, is_chief, worker_name
 from compose_tf.training.shards import Shards, Streamed
-from compose_tf.workflows.package import package, training_card
 from compose_tf.workflows.train import (
     EPOCH,
     Job,
@@ -33,6 +32,7 @@ from compose_tf.workflows.train import (
     check_job,
     checkpoint_of,
     examples_for,
+    finish,
     plan_for,
     run_name,
     starting_point,
@@ -56,25 +56,22 @@ def train(
     splits = split([stand_in(message) for message in read_jsonl(mail)])
     random = Random(job.seed)
     held_out = random.sample(splits.validation, min(len(splits.validation), MOST_HELD_OUT))
-    splits = splits._replace(validation=list(disguised(mail, held_out, random)))
+    validation = [disguise(message, random) for message in originals(mail, held_out)]
     with shard_folder(out) as scratch:
-        shards = Shards.write(disguised(mail, splits.train, random), scratch)
+        shards = Shards.write((disguise(m, random) for m in originals(mail, splits.train)), scratch)
         checkpoint = Checkpoint(checkpoint_of(out), f"{run_name(job, shards)}, from shards")
         with joined():
             if chiefs_value(checkpoint.run) != checkpoint.run:
                 raise ComposeError("this worker was given other mail or options than the first")
             keras.utils.set_random_seed(job.seed)
             folder, mirrored = starting_point(shards, job, out)
-            plan, history = fit(
-                mirrored, folder, shards, splits.validation, job, checkpoint, report
-            )
+            plan, history = fit(mirrored, folder, shards, validation, job, checkpoint, report)
             if not is_chief():
                 return False
     model = new_model(folder.shape)  # an export of mirrored weights would call on the other workers
     model.set_weights(mirrored.get_weights())
-    card = training_card(folder, model, plan, splits, history)
-    package(model, folder, splits.validation, card, history=history, precision=job.precision)
-    checkpoint.path.unlink()
+    seen = originals(mail, splits.train + held_out)
+    finish(model, folder, job, plan, splits._replace(validation=validation), history, seen)
     return True
 
 
@@ -104,13 +101,13 @@ def stand_in(message: Message) -> Message:
     return Message(digest, sender=sys.intern(message.sender), date=message.date)
 
 
-def disguised(mail: Path, stand_ins: Sequence[Message], random: Random) -> Iterator[Message]:
+def originals(mail: Path, stand_ins: Sequence[Message]) -> Iterator[Message]:
     """The messages that these stand for, each once."""
     wanted = {message.body for message in stand_ins}
     for message in read_jsonl(mail):
         if (digest := stand_in(message).body) in wanted:
             wanted.remove(digest)
-            yield disguise(message, random)
+            yield message
 
 
 @contextmanager

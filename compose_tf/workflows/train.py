@@ -9,10 +9,11 @@ from random import Random
 import keras
 
 from compose_tf.errors import ComposeError
+from compose_tf.evaluation.seen import write_seen
 from compose_tf.mail.message import Message
 from compose_tf.mail.splits import Splits, split
 from compose_tf.models.stored import Model, load_model, new_model
-from compose_tf.staging import check_replaceable
+from compose_tf.staging import check_replaceable, staged
 from compose_tf.store.folder import SETTINGS, ModelFolder
 from compose_tf.store.shapes import SIZES, Seq2SeqShape
 from compose_tf.store.weights import Precision
@@ -46,7 +47,7 @@ class Job:
     examples: int | None = None
     learning_rate: float | None = None
     seed: int = 0
-    batch_size: int | None = field(default=None, repr=False)  # in characters or tokens
+    batch_size: int | None = None  # in characters or tokens
     # The repr names a run, which these do not change.
     graph: bool = field(default=False, repr=False)
     precision: Precision = field(default="float32", repr=False)
@@ -60,9 +61,9 @@ def train(
 ) -> list[Epoch]:
     """Train, calibrate and write the folder `out`. A killed run resumes when it is repeated."""
     check_job(job, out)
-    splits = split(list(messages))
+    originals = split(list(messages))
     random = Random(job.seed)
-    splits = Splits(*([disguise(message, random) for message in part] for part in splits))
+    splits = Splits(*([disguise(message, random) for message in part] for part in originals))
     keras.utils.set_random_seed(job.seed)
     folder, model = starting_point(splits.train, job, out)
 
@@ -74,10 +75,26 @@ def train(
     history = loop.train(
         model, examples, validation, plan, graph=job.graph, checkpoint=checkpoint, report=report
     )
-    card = training_card(folder, model, plan, splits, history)
-    package(model, folder, splits.validation, card, history=history, precision=job.precision)
-    checkpoint.path.unlink()
+    finish(model, folder, job, plan, splits, history, originals.train + originals.validation)
     return history
+
+
+def finish(
+    model: Model,
+    folder: ModelFolder,
+    job: Job,
+    plan: Plan,
+    splits: Splits,
+    history: Sequence[Epoch],
+    seen: Iterable[Message],
+) -> None:
+    """Write the folder, and only then drop the checkpoint. `seen` is the mail before disguise."""
+    card = training_card(folder, model, plan, splits, history)
+    with staged(folder.path, replaces_folder_with=SETTINGS) as draft:
+        drafted = replace(folder, path=draft)
+        package(model, drafted, splits.validation, card, history=history, precision=job.precision)
+        write_seen(draft, seen, job.start)
+    checkpoint_of(folder.path).unlink()
 
 
 def check_job(job: Job, out: Path) -> None:
