@@ -10,7 +10,7 @@ class Calibration:
 
     gates: dict[str, list[float]] = field(default_factory=dict)  # see suggest/mixture.py
     confidence: dict[str, float] = field(default_factory=dict)  # see suggest/choice.py
-    thresholds: dict[str, float] = field(default_factory=lambda: {"words": 0.52, "phrases": 0.5})
+    thresholds: dict[str, float] = field(default_factory=lambda: {"words": 0.5, "phrases": 0.47})
     strangest: float = 2.7  # bits a character, past which a draft is in a language it cannot read
 
     def __post_init__(self) -> None:

@@ -118,8 +118,10 @@ class MailLayout:
         start = max(0, end - room * self.DENSEST) // self.BLOCK * self.BLOCK
         ids = self.vocabulary.encode(draft[start:end])
         while len(ids) > room:
-            # Finer steps only where one block would leave next to nothing, as in dense scripts.
-            start += self.BLOCK if end - start > 1.5 * self.BLOCK else self.BLOCK // 16
+            block = self.BLOCK
+            while block > max(1, 0.6 * (end - start)):  # dense text would have nothing left
+                block //= 2
+            start = (start // block + 1) * block
             ids = self.vocabulary.encode(draft[start:end])
         return Prompt(opening, ids, tail)
 

@@ -24,7 +24,8 @@ def training_progress(title: str = "Training") -> Iterator[Callable[[Progress], 
             if printed is None:  # a resumed run's speed counts from where it resumed
                 bar.reset(task, completed=progress.done)  # type: ignore[arg-type]
                 printed = 0
-            bar.update(task, completed=progress.done, description=f"loss {progress.loss:.3f}")
+            label = f"loss {progress.loss:.3f}" if progress.loss else title
+            bar.update(task, completed=progress.done, description=label)
             for printed, epoch in enumerate(progress.history[printed:], printed + 1):  # noqa: B020
                 left = bar.tasks[0].time_remaining
                 console.print(
