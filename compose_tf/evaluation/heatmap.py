@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 from matplotlib import font_manager
@@ -14,6 +15,7 @@ from compose_tf.suggest.attention import Attention
 
 CELL = 0.19  # inches
 FONT = "DejaVu Sans"  # comes with matplotlib
+AS_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False, "fontsize": 9, "fontfamily": FONT}
 LATEST, STRONGEST = 32, 20  # the columns that are kept of too many
 MOST_COLUMNS = LATEST + 2 * STRONGEST + 1
 
@@ -75,9 +77,8 @@ def heatmap(
     image = axes.imshow(
         weights, cmap="Blues", norm=PowerNorm(0.5, vmin=0), aspect="auto", interpolation="none"
     )
-    text = {"parse_math": False, "usetex": False, "fontsize": 9, "fontfamily": FONT}
-    axes.set_yticks(range(len(rows)), rows, **text)
-    axes.set_xticks(range(len(columns)), columns, **text)
+    axes.set_yticks(range(len(rows)), rows, **AS_TEXT)
+    axes.set_xticks(range(len(columns)), columns, **AS_TEXT)
     for label in axes.get_xticklabels():
         label.set_rotation(0 if len(label.get_text()) == 1 else 90)
     axes.tick_params(length=0)

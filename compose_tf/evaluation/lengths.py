@@ -1,7 +1,7 @@
 """The seq2seq's loss by how much has been typed: where attention is meant to help."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 
 from matplotlib.figure import Figure

@@ -50,7 +50,7 @@ def evaluate(
     notes = []
     if seen and (known := sum(mark(message) in seen for message in chosen)):
         notes.append(f"The model has seen {known:,} of these messages, so the scores flatter it.")
-    elif not seen and folder.path.is_relative_to(SHIPPED):
+    if folder.path.is_relative_to(SHIPPED):  # a record misses mail that was cleaned another way
         notes.append("This model was trained on Enron's mail; scores on that mail flatter it.")
     elif not seen:
         notes.append(
