@@ -15,9 +15,10 @@ from compose_tf.training.plan import Plan
 from compose_tf.workflows.personalise import TOO_LITTLE, hold_out, personalise
 
 EPOCHS = 2
-LEARNING_RATE = 3e-4
-BATCH = 1024  # tokens
-NEWEST = 3000  # messages: about what two cores get through in ten minutes
+LEARNING_RATE = 6e-4
+BATCH = 2048  # tokens
+KEPT = 0.7  # of the change to each weight: going part of the way back undoes overfitting
+NEWEST = 2000  # messages: about what two cores get through in ten minutes
 PREVIOUS = 150  # characters kept of a message being answered: reading it costs as much as learning
 WRAP_UP = 40  # seconds of the budget for the export and the fit
 
@@ -49,7 +50,12 @@ def tune(profile: Profile, minutes: float) -> str:
     rows = Rows(lessons, layout, BATCH, score_header=False)  # the header is not their writing
     plan = Plan(EPOCHS, len(rows), LEARNING_RATE, seconds=max(1, deadline - time.monotonic()))
     glance = list(Rows(newest, layout, score_header=False).batches(1, (0,)))
-    train(model, rows, glance, plan, graph=True, optimizer=keras.optimizers.Adam(beta_2=0.99))
+    optimizer = keras.optimizers.Muon(momentum=0.8, weight_decay=None, adam_weight_decay=None)
+    untuned = model.get_weights()
+    train(model, rows, glance, plan, graph=True, optimizer=optimizer)
+    model.set_weights(
+        [a + KEPT * (b - a) for a, b in zip(untuned, model.get_weights(), strict=True)]
+    )
 
     before = bits_per_character(start, open_runtime(start), newest)
     try:
