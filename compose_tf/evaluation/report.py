@@ -64,7 +64,7 @@ class Report:
     def _fields(self) -> Table:
         table = _table("Field", "Messages", "Bits it spares", "Keystrokes it saves")
         for name, (messages, bits, keys) in self.fields.items():
-            table.add_row(name, f"{messages:,}", _shown(bits, "+.3f"), _shown(keys, "+.1%"))
+            table.add_row(name, f"{messages:,}", _shown(bits, "+z.3f"), _shown(keys, "+z.2%"))
         return table
 
     def _examples(self) -> Table:
