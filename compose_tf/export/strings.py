@@ -12,8 +12,9 @@ from compose_tf.errors import ComposeError
 from compose_tf.text import characters
 from compose_tf.text.context import LONGEST_FIELD, Context
 from compose_tf.text.draft import CURLY_APOSTROPHES
-from compose_tf.text.prompts import LONGEST_TAIL, MailLayout, SentenceLayout
+from compose_tf.text.prompts import OPEN_TOKENS, MailLayout, SentenceLayout
 from compose_tf.text.subwords import PARTS, Subwords
+from compose_tf.text.vocabulary import INNER_BYTES
 
 CLEANING = (  # in RE2's syntax
     (r"\r\n?|[\v\f\x{85}\x{2028}\x{2029}]", "\n"),
@@ -112,27 +113,32 @@ class MailPrompts(tf.Module):
     def __init__(self, layout: MailLayout) -> None:
         self._layout, self._pairs = layout, BytePairs(layout.vocabulary)
         self.encode = tf.function(self._pairs, [tf.TensorSpec((), tf.string)], autograph=False)
+        pieces = layout.vocabulary.pieces
+        self._pieces = tf.constant(pieces)
+        self._opens_word = tf.constant([piece[:1].isspace() for piece in pieces])
+        self._opens_character = tf.constant([piece[:1] not in INNER_BYTES for piece in pieces])
 
     def __call__(self, draft: tf.Tensor, context: Context) -> Prompt:
         layout, head, draft = self._layout, self._head(context), clean(draft)
-        word = tf.strings.regex_replace(_last(draft, LONGEST_TAIL), r"(?s)^.*?(\s?\S*)$", r"\1")
-        tail = valid(_last(word, LONGEST_TAIL, "BYTE"))
-        end = _length(draft) - _length(tail)
+        end = _length(draft)
         room = layout.window - tf.size(head) - min(layout.SPARE, layout.window // 4)
+        blocks = tf.constant([layout.BLOCK >> i for i in range(layout.BLOCK.bit_length())])
 
         def read_from(start: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-            start = tf.minimum(start, end)
-            return start, self.encode(
-                tf.strings.substr(draft, start, end - start, unit="UTF8_CHAR")
-            )
+            return start, self.encode(_last(draft, end - start))
 
         def drop_block(start: tf.Tensor, _: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-            is_long = 2 * (end - start) > 3 * layout.BLOCK
-            return read_from(start + tf.where(is_long, layout.BLOCK, layout.BLOCK // 16))
+            block = tf.reduce_max(tf.where(5 * blocks <= 3 * (end - start), blocks, 1))
+            return read_from((start // block + 1) * block)
 
         start = tf.maximum(0, end - room * layout.DENSEST) // layout.BLOCK * layout.BLOCK
         _, ids = tf.while_loop(lambda _, ids: tf.size(ids) > room, drop_block, read_from(start))
-        return Prompt(tf.concat([head, ids], 0), tail)
+
+        at, pieces = tf.range(tf.size(ids)), tf.gather(self._pieces, ids)
+        opens = tf.gather(self._opens_word, ids)
+        opens |= tf.gather(self._opens_character, ids) & (at <= tf.size(ids) - OPEN_TOKENS)
+        cut = tf.maximum(0, tf.reduce_max(tf.where(opens, at, 0)))
+        return Prompt(tf.concat([head, ids[:cut]], 0), tf.strings.reduce_join(pieces[cut:]))
 
     def _head(self, context: Context) -> tf.Tensor:
         room, marks = self._layout.window // 2, self._layout.opening(Context(), False).head
@@ -162,16 +168,16 @@ def _one_line(text: tf.Tensor) -> tf.Tensor:
     return _first(tf.strings.strip(spaced), LONGEST_FIELD)
 
 
-def _length(text: tf.Tensor, unit: str = "UTF8_CHAR") -> tf.Tensor:
-    return tf.strings.length(text, unit=unit)
+def _length(text: tf.Tensor) -> tf.Tensor:
+    return tf.strings.length(text, unit="UTF8_CHAR")
 
 
 def _first(text: tf.Tensor, count: tf.Tensor | int) -> tf.Tensor:
     return tf.strings.substr(text, 0, count, unit="UTF8_CHAR")
 
 
-def _last(text: tf.Tensor, count: int, unit: str = "UTF8_CHAR") -> tf.Tensor:
-    return tf.strings.substr(text, tf.maximum(_length(text, unit) - count, 0), count, unit=unit)
+def _last(text: tf.Tensor, count: tf.Tensor | int) -> tf.Tensor:
+    return tf.strings.substr(text, tf.maximum(_length(text) - count, 0), count, unit="UTF8_CHAR")
 
 
 def _table(keys: list[int], values: list[int], default: int) -> tf.lookup.StaticHashTable:

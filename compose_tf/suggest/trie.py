@@ -11,12 +11,11 @@ import numpy as np
 from compose_tf.suggest.mixture import Mixture, Opinion
 from compose_tf.suggest.runtimes import Runtime
 from compose_tf.text.prompts import Opening
-from compose_tf.text.vocabulary import Vocabulary
+from compose_tf.text.vocabulary import INNER_BYTES, Vocabulary
 
 STATE_BYTES = 120_000_000  # some thirty drafts of the shipped Transformer
 SCORE_BYTES = 40_000_000
 MOST_NODES = 12_000
-INNER_BYTES = bytes(range(0x80, 0xC0))  # of UTF-8: they start no character
 FADE = 0.985  # a character: surprise is averaged over about the last seventy
 
 

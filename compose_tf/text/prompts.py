@@ -1,6 +1,5 @@
 """A context and a draft, laid out as the ids that each architecture reads."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,9 +8,9 @@ from compose_tf.text.characters import START, Characters
 from compose_tf.text.context import Context
 from compose_tf.text.sentences import SENTENCE_END, sentence_spans, source_ids
 from compose_tf.text.subwords import Subwords
+from compose_tf.text.vocabulary import INNER_BYTES
 
-LONGEST_TAIL = 40  # bytes
-OPEN_WORD = re.compile(r"\s?\S*\Z")
+OPEN_TOKENS = 6
 
 
 class Opening(NamedTuple):
@@ -68,7 +67,7 @@ class MailLayout:
     """A header, the body mark, and as much of the draft as fits the window."""
 
     BLOCK = 512  # old text is dropped at multiples of this many characters
-    SPARE = 32  # positions left for the open word and the suggestion
+    SPARE = 24  # positions left for the suggestion
     DENSEST = 8  # characters a token: no text beyond that is even looked at
 
     def __init__(self, vocabulary: Subwords, window: int) -> None:
@@ -110,20 +109,21 @@ class MailLayout:
         return Opening((), head, f"{context.previous}\n {context.subject}\n")
 
     def _after(self, opening: Opening, draft: str) -> Prompt:
-        open_word = OPEN_WORD.search(draft[-LONGEST_TAIL:])
-        assert open_word  # the pattern matches an empty end
-        tail = open_word[0].encode()[-LONGEST_TAIL:].decode(errors="ignore")
-        end = len(draft) - len(tail)
         room = self.window - len(opening.head) - min(self.SPARE, self.window // 4)
-        start = max(0, end - room * self.DENSEST) // self.BLOCK * self.BLOCK
-        ids = self.vocabulary.encode(draft[start:end])
-        while len(ids) > room:
+        start = max(0, len(draft) - room * self.DENSEST) // self.BLOCK * self.BLOCK
+        while len(ids := self.vocabulary.encode(draft[start:])) > room:
             block = self.BLOCK
-            while block > max(1, 0.6 * (end - start)):  # dense text would have nothing left
+            while block > max(1, 0.6 * (len(draft) - start)):  # dense text would have nothing left
                 block //= 2
             start = (start // block + 1) * block
-            ids = self.vocabulary.encode(draft[start:end])
-        return Prompt(opening, ids, tail)
+
+        # The last word is open. Of a link or a script without spaces, only the last tokens are.
+        tail, fewest_settled = b"", len(ids) - OPEN_TOKENS
+        while ids and not tail[:1].isspace():
+            if len(ids) <= fewest_settled and tail[0] not in INNER_BYTES:
+                break
+            tail = self.vocabulary.pieces[ids.pop()] + tail
+        return Prompt(opening, ids, tail.decode())
 
 
 Layout = SentenceLayout | MailLayout

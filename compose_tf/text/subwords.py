@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -14,6 +13,7 @@ from compose_tf.errors import ComposeError
 END_MARK, BODY_MARK = "<|end|>", "<|body|>"
 
 WORD = re.compile(r"\s*\S+|\s+")
+LONG_WORD = 200  # characters: a longer one is not worth its room in the cache
 # Merges stay inside these parts. Digits and line ends stand alone.
 PARTS = r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+|\s"
 
@@ -69,10 +69,11 @@ class Subwords:
         self.tokenizer.save(str(folder / self.FILE), pretty=False)
 
     def encode(self, text: str) -> list[int]:
-        return list(chain.from_iterable(map(self._encode_word, WORD.findall(text))))
+        words, cached, plain = WORD.findall(text), self._encode_word, self._encode
+        return [i for word in words for i in (cached if len(word) <= LONG_WORD else plain)(word)]
 
     def label(self, token: int) -> str:
         return self.pieces[token].decode(errors="replace") or self.tokenizer.id_to_token(token)
 
-    def _encode(self, word: str) -> list[int]:
-        return self.tokenizer.encode(word, add_special_tokens=False).ids
+    def _encode(self, word: str) -> tuple[int, ...]:
+        return tuple(self.tokenizer.encode(word, add_special_tokens=False).ids)

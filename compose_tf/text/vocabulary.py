@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
+INNER_BYTES = bytes(range(0x80, 0xC0))  # of UTF-8: they start no character
 NO_TARGET = -1  # in a row of target ids: padding, which no loss or measure counts
 
 
