@@ -93,7 +93,7 @@ def plot(curves: Mapping[str, Mapping[str, Curve]], characters: int) -> Figure:
             if default.shown:
                 axes.plot(default.precision, default.saved, f"oC{i}")
         axes.axvline(style.precision, color="grey", linestyle=":")
-        axes.set(title=name, xlabel="precision", xlim=(0.3, 1), ylim=(0, None))
+        axes.set(title=name, xlabel="precision", xlim=(0.4, 1), ylim=(0, None))
         axes.xaxis.set_major_formatter(PercentFormatter(1.0, decimals=0))
         axes.yaxis.set_major_formatter(PercentFormatter(1.0))
         axes.grid(alpha=0.3)

@@ -41,7 +41,7 @@ class Rows:
         """No message comes twice before every one has come once."""
         random = np.random.default_rng(seed)
         chosen = np.resize(random.permutation(len(self.messages)), count)
-        return [self.row(self.messages[i], random) for i in chosen]
+        return [self.row(self.messages[i], random) for i in chosen.tolist()]
 
     def row(self, message: Message, random: np.random.Generator) -> Row:
         """The message with some fields left out. Of a long one, one window."""
