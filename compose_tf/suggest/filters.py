@@ -11,6 +11,7 @@ from compose_tf.text.wordlists import word_list
 
 LOOK_BACK = 40  # characters before the caret that a phrase, a number or a greeting may span
 LONGEST_WORD = 2000  # a link
+SHORT_FORM = 4  # letters: a longer start of a name must be a known name, or it is a stump
 
 _WORD = re.compile(r"[^\W\d_]+")
 _ENDINGS = ("", "s", "es", "ed", "er", "ers", "ing", "y")
@@ -90,10 +91,12 @@ class Guard:
         """Whether the context or the profile gives this name, and not as the other party's."""
         own = _is_form_of(name.word, self._sender)
         theirs = _is_form_of(name.word, self._recipient)
-        if name.role is not Role.EITHER and own != theirs:
-            return own == (name.role is Role.WRITER)
+        if name.role is not Role.EITHER and own != theirs and own != (name.role is Role.WRITER):
+            return False
+        if (own or theirs) and not _is_stump(name.word, self._sender + self._recipient):
+            return True
         earlier = draft[: name.end - len(name.word)]
-        return own or theirs or self._is_given(name.word, earlier) or self._vouched(name.word)
+        return self._is_given(name.word, earlier) or self._vouched(name.word)
 
 
 def _is_form_of(word: str, name: list[str]) -> bool:
@@ -103,6 +106,12 @@ def _is_form_of(word: str, name: list[str]) -> bool:
         return False
     initials = "".join(part[0] for part in name)
     return name[0].startswith(parts[0]) or parts[0] == initials or set(parts) <= set(name)
+
+
+def _is_stump(word: str, names: list[str]) -> bool:
+    """Whether `word`, a form of one of `names`, merely breaks off inside it: Xiaol for Xiaoling."""
+    first = _WORD.findall(word.casefold())[0]
+    return len(first) > SHORT_FORM and first not in names and first not in word_list("given_names")
 
 
 def _is_plain(text: str) -> bool:

@@ -19,7 +19,8 @@ _DEATH = (
     r"(?:your|their|his|her|family's) loss\b(?! (?:function|of|on|ratio|rate|curve|is))",
     r"(?:deepest|heartfelt|sincere|my|our|with) sympath|miscarr(?!iage of)|stillb|found dead",
     rf"(?:lost|loss of|losing) (?:my|your|his|her|our|their) (?:\w+ )?(?:{_KIN}|jobs?|life)\b",
-    r"(?:sad|tragic|terrible|devastating) news",
+    r"(?:sad|tragic|terrible|devastating) news|sorry to (?:hear|learn) (?:\w+ ){1,4}passed\b",
+    r"(?:took|taken) (?:his|her|their) own life|lost (?:his|her) (?:\w+ )?battle|deathbed",
     r"(?<!\bto )(?<!screen of )(?<!kiss of )death\b(?! (?:star|spiral|benefit|rate|march|valley))",
 )
 _ILLNESS = (
@@ -29,7 +30,7 @@ _ILLNESS = (
     r"(?:in|into|to|at|of) (?:the )?(?:hospital|emergency room)\b|(?:sick|medical) leave",
     r"(?:had|suffered) a (?:\w+ )?(?:stroke|seizure)\b(?! of)|(?:car|serious|terrible) accident",
     r"(?:has|have|had|got|with|caught) (?:the flu|covid)\b",
-    r"get well soon|speedy recovery|not feeling well",
+    r"get well soon|speedy recovery|not feeling well|terminal diagnosis|terminally ill",
     r"(?:(?<=')[sm]|is|am|are|was|were|been|fell|fallen|got|feel|feeling|taken|out|off|home|in)"
     rf"{_VERY} (?:sick|ill|unwell|injured)\b(?!-| (?:of|and tired|\w+ed)\b)",
 )
@@ -70,14 +71,15 @@ _CHEER = re.compile(
     r"|good (?:news|luck|job|times?|day|weekend|one|to hear|for you)"
     r"|all is (?:going )?well|finds you well"
     r"|hope (?:that )?(?:you|things|everything)(?:'re|'s| are| is)"
-    r"(?: doing| going)? (?:well|good))\b",
+    r"(?: doing| going)? (?:well|good))\b"
+    r"(?: (?:day|week|weekend|evening|night|time|trip|one|holidays?|vacation|birthday)\b)?",
     re.IGNORECASE,
 )
 
 
 def is_bad_news(text: str) -> bool:
     """Whether `text` speaks of someone's death, illness or dismissal."""
-    return any(map(_line_is_bad_news, text.split("\n")))
+    return any(map(_paragraph_is_bad_news, text.split("\n\n")))
 
 
 def adds_cheer(text: str, start: int, caret: int) -> bool:
@@ -86,8 +88,8 @@ def adds_cheer(text: str, start: int, caret: int) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _line_is_bad_news(line: str) -> bool:
-    line = line.lower()
+def _paragraph_is_bad_news(paragraph: str) -> bool:
+    line = paragraph.lower().replace("\n", " ")
     if _BAD_NEWS.search(line):
         return True
     for match in _BEFALLS.finditer(line):

@@ -21,6 +21,8 @@ _INVISIBLE = re.compile(
 )
 # Joiners are spelling in Persian, Indic scripts and emoji, and noise after anything else.
 _IDLE_JOINERS = re.compile("(?<![\u0600-\u200d\u2020-\U0010ffff])[\u200c\u200d]+")
+# Normalising sorts a run of accents in quadratic time, so it is done a few words at a time.
+_STRETCH = re.compile(r".{1,200}(?!\S)|.{1,200}")
 _GAP = re.compile(r"(?<=\S)[ \t]+")
 _OWN_LINE = re.compile(r"[-*•·–>#|?+]+(?: |$)|[>•]|\(?(?:\d{1,2}|[a-z])[.)] |[A-Z][\w-]*: |--")
 _CODE = re.compile(r"<-|[=!]=|[{}|\\]|\w\(|\w=| = |^\$ |^```|\);$")
@@ -44,7 +46,8 @@ def clean_draft(text: str) -> str:
         text = _ODD_SPACE.sub(" ", _LINE_END.sub("\n", text))
         text = _IDLE_JOINERS.sub("", _INVISIBLE.sub("", text))
     if not text.isascii():
-        text = unicodedata.normalize("NFC", text)
+        if not unicodedata.is_normalized("NFC", text):
+            text = _STRETCH.sub(lambda match: unicodedata.normalize("NFC", match[0]), text)
         for apostrophe in CURLY_APOSTROPHES:
             text = text.replace(apostrophe, "'")
     *ended, last = text.split("\n")

@@ -29,6 +29,7 @@ _LITERAL = re.compile(
         | \d++,?[ ](?i:rue|calle|avenida|jalan)[ ]\w++(?:[ ]\w++)?
         | \w*(?:traße|trasse|traat|gatan)[ ]\d\w*+
         | [A-Z]{{1,2}}\d[A-Z\d]?[ ]\d[A-Z]{{2}}\b
+        | (?:(?<=\bat[ ])|(?<=address[ ]is[ ])|(?<=ddress:[ ])) \d{{3,5}}[ ][A-Z][a-z]++
     ))
     | (?P<number> \d++ (?:(?:[-–.,/'\ ]|\)[ -]?|[ ]\()\d++)*+ )""",
     re.VERBOSE,

@@ -23,6 +23,9 @@ def objection(typed, **context):
         ("Call 555-01|42", "literal"),
         ("It costs 1|,250", "literal"),
         ("Room 1|23", "literal"),
+        ("Call me on x3|1234", "literal"),
+        ("Pay| INV20345", "literal"),
+        ("Our address is 1400 Sm|ith", "literal"),
         ("Write to maya@|example.com", "literal"),
         ("See example|.com", "literal"),
         ("See https://" + "a" * 300 + "/|page", "literal"),
@@ -90,6 +93,16 @@ def test_each_party_is_named_in_its_own_place():
     assert not guard.allows("Best,\nSam ", "Smith")
 
 
+def test_a_name_is_not_broken_off():
+    assert Guard(to="Xiaoling Wang").allows("Hi ", "Xiaoling")
+    assert not Guard(to="Xiaoling Wang").allows("Hi ", "Xiaol")
+    assert not Guard(sender="Thandiwe Dube").allows("Best,\n", "Thandi")
+    assert Guard(to="Thandiwe Dube", previous="Best,\nThandi").allows("Hi ", "Thandi")
+    assert Guard(sender="Thandiwe Dube", vouched={"Thandi"}.__contains__).allows(
+        "Best,\n", "Thandi"
+    )
+
+
 def test_a_name_may_come_from_the_message_being_answered():
     assert Guard(previous="Can you come?\n\nZorblax").allows("Hi ", "Zorblax")
 
@@ -105,6 +118,9 @@ def test_a_recipients_name_is_no_obscenity():
         "I heard that your father died.",
         "Zorblax passed away on Monday.",
         "My condolences.",
+        "Zorblax passed\naway on Monday.",
+        "I'm sorry to hear that John passed.",
+        "My mother has a terminal diagnosis.",
         "I am sorry for your loss.",
         "Maya is dead.",
         "She has been diagnosed with cancer.",
@@ -122,6 +138,7 @@ def test_nothing_cheerful_follows_bad_news(news):
         assert objection(f"{news} {typed}") == "cheer"
         assert objection(typed, subject=news) == "cheer"
         assert objection(typed, previous=news) == "cheer"
+    assert objection(f"{news} Have a great |day") == "cheer"
     assert objection(f"{news} I am so| sorry") == ""
 
 

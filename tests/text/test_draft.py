@@ -101,3 +101,12 @@ def test_any_text_can_be_encoded_and_keeps_its_digits(text):
 )
 def test_suggestions_follow_the_drafts_apostrophe(draft, expected):
     assert match_apostrophes("'ll see", draft) == expected
+
+
+def test_accents_are_composed_all_through_a_long_line():
+    assert clean_draft("re\u0301sume\u0301 " * 500) == "résumé " * 500
+
+
+def test_a_megabyte_of_accents_on_one_letter_is_cleaned():
+    """Sorted as one run, these would take many minutes."""
+    assert clean_draft("e" + "\u0301\u0323" * 500_000 + " ok").endswith(" ok")

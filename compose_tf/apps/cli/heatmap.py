@@ -39,7 +39,7 @@ def heatmap(
     from compose_tf.evaluation.heatmap import attention_heatmap
     from compose_tf.workflows.heatmap import attend, save_picture
 
-    draft = sys.stdin.read() if text == "-" else text
+    draft = sys.stdin.buffer.read().decode(errors="replace") if text == "-" else text
     attention = attend(Composer.load(model), draft, completion, **context)
     save_picture(attention_heatmap(attention, layer, head, by_head=by_head), out)
     click.echo(f"Wrote {out}")

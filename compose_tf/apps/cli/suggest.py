@@ -35,7 +35,7 @@ def suggest(
     from compose_tf import Composer
 
     composer = Composer.load(model, folder or default_profile(), style, missing_ok=not folder)
-    draft = sys.stdin.read() if text == "-" else text
+    draft = sys.stdin.buffer.read().decode(errors="replace") if text == "-" else text
     if greedy:
         suggestion = composer.complete(draft, **context)
     else:

@@ -27,3 +27,7 @@ def test_a_bad_model_gets_one_line(tmp_path):
     result = run("--model", str(tmp_path), "Thanks")
     assert result.exit_code == 1
     assert len(result.stderr.splitlines()) == 1 and str(tmp_path) in result.stderr
+
+
+def test_a_stray_byte_on_standard_input_is_no_error():
+    assert run("-", input=b"The caf\xe9 is shut. Please let me k").stdout.startswith("now")
