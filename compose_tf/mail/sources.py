@@ -22,6 +22,7 @@ from compose_tf.mail.formats.kaggle import parse_cell
 from compose_tf.mail.formats.thunderbird import find_profiles
 from compose_tf.mail.letter import Found, Letter
 from compose_tf.mail.message import Message
+from compose_tf.mail.misfiled import Misfiled
 from compose_tf.mail.people import parse_person
 from compose_tf.mail.selection import Selection
 from compose_tf.mail.tally import Tally
@@ -111,8 +112,11 @@ def read_mail(
                 for found in _read_source(source, progress, ask_password):
                     sieve.take(found)
             sieve.check_writer()
+            strangers = sieve.misfiled.strangers()
             for message in threads.messages():
-                if selection.excludes(message.previous):
+                if message.sender in strangers:
+                    tally.dropped["received, though in a sent folder"] += 1
+                elif selection.excludes(message.previous):
                     tally.dropped["excluded"] += 1
                 else:
                     tally.kept += 1
@@ -143,6 +147,7 @@ class _Sieve:
         self.others: Counter[str] = Counter()
         self.names: dict[str, str] = {}
         self.found_writer = False
+        self.misfiled = Misfiled()
 
     def take(self, found: Found) -> None:
         self.tally.read += 1
@@ -190,6 +195,8 @@ class _Sieve:
                 self.threads.remember(letter)
             return "from someone else" if selection.me else "not sent mail"
         self.found_writer = True
+        if not (selection.me or selection.every_sender):
+            self.misfiled.note(letter)
         if selection.is_too_old(letter.date) or (selection.since and not letter.date):
             self.threads.remember(letter)
             return "too old" if letter.date else "undated"

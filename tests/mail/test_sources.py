@@ -29,6 +29,21 @@ def test_only_sent_folders_are_read_by_default(read, save, eml, mbox, tmp_path):
     assert reading.tally.dropped == {"not sent mail": 1, "deleted": 1, "draft": 1}
 
 
+def test_received_mail_in_a_sent_folder_is_not_the_writers(read, save, eml, mbox):
+    sam = "Sam Lee <sam@example.com>"
+    sent = mbox(
+        eml("Hers.", From=MAYA, To=sam),
+        eml("His.", From="Tom <tom@example.com>", Cc="SAM@example.com"),
+        eml("A note from home.", From="Sam Lee <sam@home.example>", To=sam),
+        eml("Under my other name.", From="Support <help@example.com>"),
+        eml("One."),
+        eml("Two."),
+    )
+    path = save("Sent", sent)
+    assert read(path).bodies == ["A note from home.", "Under my other name.", "One.", "Two."]
+    assert len(read(path, every_sender=True)) == 6
+
+
 def test_a_folder_named_sent_above_the_source_proves_nothing(read, save, eml, mbox):
     with pytest.raises(UnknownWriter):
         read(save("sent/list.mbox", mbox(eml())))

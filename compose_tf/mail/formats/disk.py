@@ -8,7 +8,15 @@ from pathlib import Path
 
 from compose_tf.mail.folders import folder_role
 from compose_tf.mail.formats import thunderbird
-from compose_tf.mail.formats.files import HEAD, Allowance, Entry, is_clutter, read_file, recognise
+from compose_tf.mail.formats.files import (
+    BY_SUFFIX,
+    HEAD,
+    Allowance,
+    Entry,
+    is_clutter,
+    read_file,
+    recognise,
+)
 from compose_tf.mail.letter import Found, Letter, unreadable
 
 MAILDIR_FLAGS = re.compile(r"[:;!]2,([A-Za-z]*)$")
@@ -48,7 +56,10 @@ def read_path(source: Path, advance: Callable[[float], None]) -> Iterator[Found]
 
 
 def _read_folder(source: Path, advance: Callable[[float], None]) -> Iterator[Found]:
-    """Text files count only in a folder with no mail: beside mail, they are someone else's."""
+    """Text and JSONL count only in a folder with no mail.
+
+    Beside mail they tend to be attachments, or `prepare`'s output with every sender in it.
+    """
     total = sum(path.stat().st_size for path in list_files(source)) or 1
     outer = _enclosing(source)
     done = 0
@@ -63,7 +74,7 @@ def _read_folder(source: Path, advance: Callable[[float], None]) -> Iterator[Fou
             yield unreadable(str(path), error.strerror or "cannot be opened")
             return
         with stream:
-            if skip_notes and recognise(stream.peek(HEAD), path.name, named=False) == "note":
+            if skip_notes and _is_text(stream.peek(HEAD), path):
                 notes.append(path)
                 return
             size = os.fstat(stream.fileno()).st_size
@@ -80,9 +91,16 @@ def _read_folder(source: Path, advance: Callable[[float], None]) -> Iterator[Fou
             yield found
     for path in notes:
         if has_mail:
-            yield _unwanted(str(path), "text file beside mail")
+            yield _unwanted(str(path), "text or JSONL file beside mail")
         else:
             yield from read(path, skip_notes=False)
+
+
+def _is_text(head: bytes, path: Path) -> bool:
+    kind = recognise(head, path.name, named=False)
+    if kind in ("gz", "xz"):
+        return BY_SUFFIX.get(Path(path.stem).suffix.lower()) == "jsonl"
+    return kind in ("note", "jsonl")
 
 
 def _open(path: Path) -> io.BufferedReader:
