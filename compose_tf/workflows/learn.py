@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from datetime import date
@@ -62,9 +63,17 @@ def learn(
         wanted = _named(profile, [resolve_source(source) for source in sources], selection, report)
     else:
         wanted = _changed(profile, selection, report)
+        if not profile.sources():
+            advice = (
+                f"{profile.folder} remembers no source of mail; name one, or pass --thunderbird"
+            )
+            if not profile.count():
+                raise ComposeError(advice)
+            report.notes.append(f"{advice}.")  # what it holds can still be tuned on
 
     def fill(edit: Edit) -> None:
-        (_add_together if sources else _add_each)(edit, wanted, read, report)
+        # A new --me that matches nobody must stop the command, or it would be remembered.
+        (_add_together if sources or selection.me else _add_each)(edit, wanted, read, report)
         if not report.tally.kept and not profile.exists():
             raise ComposeError(f"found nothing to learn: {report.tally.reasons()}")
 
@@ -87,36 +96,21 @@ def tune_profile(profile: Profile, minutes: float) -> str:
     return verdict
 
 
-_unreadable: set[tuple[str, str]] = set()  # sources, with the signatures at which they failed
+def refresh(folder: Path) -> Report:
+    """Learn what is new in the remembered local sources.
 
-
-def refresh(folder: Path) -> int:
-    """Learn what is new in the remembered local sources, and return the count of new messages.
-
-    A source that cannot be read is left until it changes, and a busy profile until the next call.
+    A source that cannot be read, like a busy profile, is left for the next call.
     """
     profile, report = Profile(folder), Report()
 
     def pending() -> list[Remembered]:
-        changed = _changed(profile, Selection(), report) if profile.sources() else []
-        return [
-            source
-            for source in changed
-            if is_local(source.location) and (source.location, source.signature) not in _unreadable
-        ]
+        return [one for one in _changed(profile, Selection(), report) if is_local(one.location)]
 
-    if not pending():
-        return 0
-    try:
-        with locked(profile, patience=0):
+    if pending():
+        with suppress(ProfileBusyError), locked(profile, patience=0):
             if wanted := pending():  # a `forget` may have come in between
                 _change(profile, lambda edit: _add_each(edit, wanted, read_mail, report))
-    except ProfileBusyError:
-        return 0
-    _unreadable.update(
-        (one.location, one.signature) for one in wanted if one.location in report.failures
-    )
-    return report.tally.kept
+    return report
 
 
 def _change(profile: Profile, fill: Callable[[Edit], None] | None) -> None:
@@ -146,12 +140,8 @@ def _named(
 
 
 def _changed(profile: Profile, selection: Selection, report: Report) -> list[Remembered]:
-    if not (remembered := profile.sources()):
-        raise ComposeError(
-            f"{profile.folder} remembers no source of mail; name one, or pass --thunderbird"
-        )
     wanted = []
-    for before in remembered:
+    for before in profile.sources():
         location = before.location
         try:
             now = Remembered(

@@ -139,6 +139,33 @@ def test_a_source_keeps_its_options(profile, tmp_path):
     assert bodies(profile) == ["Mine.", "Mine too."]
 
 
+def test_a_mistyped_me_is_refused_and_not_remembered(profile, tmp_path):
+    sent = write_mbox(tmp_path / "Sent", ("Sam Lee", "Mine."))
+    run("learn", sent)
+    assert "Sam Lee (1)" in run("learn", "--me", "Sam Leee", fails=True)
+    write_mbox(sent, ("Sam Lee", "Mine too."))
+    run("learn")
+    assert bodies(profile) == ["Mine.", "Mine too."]
+
+
+@pytest.mark.parametrize("name", ["all.jsonl", "all.jsonl.xz"])
+def test_what_prepare_wrote_beside_a_mailbox_is_not_learned_with_it(profile, tmp_path, name):
+    write_mbox(tmp_path / "Sent", ("Sam Lee", "Mine."))
+    write_mbox(tmp_path / "Inbox", ("Maya Rao", "Hers."))
+    run("prepare", tmp_path, "--out", tmp_path / name)
+    assert "JSONL file beside mail" in run("learn", tmp_path)
+    assert bodies(profile) == ["Mine."]
+
+
+def test_tuning_needs_no_readable_source(profile, mail):
+    run("learn", mail)
+    mail.write_bytes(b"\x1f\x8b\x08cut off")
+    assert "Tuned for" in run("learn", "--tune", fails=True)
+    run("forget", mail.name)
+    assert not profile.sources()
+    assert "Tuned for" in run("learn", "--tune")
+
+
 def test_a_mail_in_two_places_counts_once(profile, tmp_path):
     for name in ("a.mbox", "b.mbox"):
         run("learn", write_mbox(tmp_path / name, ("Sam Lee", "Mine.")), "--me", "Sam Lee")
@@ -188,16 +215,16 @@ def test_bad_input_is_named_and_makes_no_profile(profile, arguments, cause):
 
 
 def test_refresh_learns_only_when_a_source_has_changed(profile, mail):
-    assert refresh(profile.folder) == 0
+    assert refresh(profile.folder).tally.kept == 0
     assert not profile.folder.exists()
     run("learn", mail)
     stamp = profile.stamp()
-    assert refresh(profile.folder) == 0
+    assert refresh(profile.folder).tally.kept == 0
     assert profile.stamp() == stamp
     write(mail, "The third mail.")
     with locked(profile):
-        assert refresh(profile.folder) == 0
-    assert refresh(profile.folder) == 1
+        assert refresh(profile.folder).tally.kept == 0
+    assert refresh(profile.folder).tally.kept == 1
 
 
 def test_a_forgotten_text_is_in_no_file_and_never_comes_back(profile, mail, tmp_path):

@@ -71,10 +71,10 @@ def learn(
     else:
         count = profile.count()
         click.echo(f"The profile in {profile.folder} holds {count:,} message{'s' * (count != 1)}.")
-    if report.failures:
-        raise ComposeError(f"some sources were not read: {'; '.join(report.failures.values())}")
     if tune:
         click.echo(workflow.tune_profile(profile, minutes or DEFAULT_MINUTES))
+    if report.failures:
+        raise ComposeError(f"some sources were not read: {'; '.join(report.failures.values())}")
 
 
 def _describe(message: Message) -> str:

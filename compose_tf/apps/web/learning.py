@@ -45,8 +45,11 @@ def main(profile: Path) -> None:
     try:
         from compose_tf.workflows.learn import refresh
 
-        if learned := refresh(profile):
-            print(f"New messages learned: {learned}", file=sys.stderr)
+        report = refresh(profile)
+        if report.tally.kept:
+            print(f"New messages learned: {report.tally.kept}", file=sys.stderr)
+        if report.failures:
+            raise ComposeError("; ".join(report.failures.values()))
     except KeyboardInterrupt:
         pass
     except (ComposeError, OSError) as error:
