@@ -1,4 +1,4 @@
-"""The option that `learn` and `forget` share."""
+"""The option that names a profile."""
 
 from pathlib import Path
 

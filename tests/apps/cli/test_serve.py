@@ -68,14 +68,15 @@ def test_either_architecture_suggests_and_shows_its_attention(model):
     assert {len(row) for row in seen["weights"]} == {len(seen["typed"])}
 
 
-def test_new_sent_mail_is_learned_while_the_server_runs(tmp_path):
+def test_a_running_server_learns_new_mail_and_drops_forgotten_mail(tmp_path):
     def lines(text):
         return "".join(json.dumps({"body": f"{text} on day {n}."}) + "\n" for n in range(12))
 
     sent = tmp_path / "sent.jsonl"
     sent.write_text(lines("See you at the office"))
-    assert CliRunner().invoke(main, ["learn", str(sent)]).exit_code == 0
-    with server("--learn-every", "0.02") as post:
+    profile = ("--profile", str(tmp_path / "profile"))
+    assert CliRunner().invoke(main, ["learn", str(sent), *profile]).exit_code == 0
+    with server("--learn-every", "0.02", *profile) as post:
 
         def knows():
             suggestion = post("/v1/suggest", draft="We ship Zorblaxi")["suggestion"]
@@ -87,6 +88,15 @@ def test_new_sent_mail_is_learned_while_the_server_runs(tmp_path):
         while not knows():
             assert time.monotonic() < deadline
             time.sleep(0.25)
+        assert CliRunner().invoke(main, ["forget", "zorblaxiquent", *profile]).exit_code == 0
+        assert not knows()
+
+
+@pytest.mark.parametrize("command", [["serve", "--port", "0"], ["lsp"]])
+def test_a_named_profile_must_exist(command, tmp_path):
+    result = CliRunner().invoke(main, [*command, "--profile", str(tmp_path / "typo")])
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "no profile" in result.stderr
 
 
 def test_a_port_in_use_is_named():
