@@ -5,11 +5,13 @@ import re
 _LABEL = (
     r"pass(?:word|wd|code|phrase|[ -]word|[ -]phrase)s?|pwd?|p/w|passwort|kennwort|wachtwoord"
     r"|mot de passe|contraseña|senha|hasło|lösenord|пароль|kata laluan|密码|パスワード"
+    r"|(?:wi-?fi|wlan|wpa2?) key"
 )
 _WEAK_LABEL = (
     r"pin|pass|otp|cvv2?|cvc|secret|token|credentials?|login|bearer"
     r"|(?:api|access|secret|private|licen[cs]e|product|recovery|security|verification|wi-?fi|door)"
     r"[ _-]?(?:key|code)|(?:seed|recovery) phrase"
+    r"|(?:one-time|2fa|sms) code"
 )
 _PASSWORD = re.compile(rf"(?<![a-z])(?:{_LABEL})(?![a-z])")
 _CREDENTIAL = re.compile(rf"(?<![a-z])(?:{_WEAK_LABEL})(?![a-z])(?: (?:code|number))?[\"']?")
@@ -27,7 +29,8 @@ _KNOWN_KEY = re.compile(
     r"|://[^\s/:@]++:[^\s/@]++@|[?&](?:\w+_)?(?:key|sig|signature|auth)="
 )
 _LONG_WORD = re.compile(r"(?<![^\s\"'=:(])(?!//)[A-Za-z0-9+/_-]{20,}+")
-_DIGIT_GROUPS = re.compile(r"(?<![\d.])\d{4,}+(?:[ .-]\d++)*+")
+_DIGIT_GROUPS = re.compile(r"(?<!\d)(?<!\d\.)\d{4,}+(?:[ .–-]\d++)*+")
+_CAMEL_LABEL = re.compile(r"(?<=[a-z])(?=Passw|Pwd|Secret|Token)")
 _ARMOUR = re.compile(r"-----(BEGIN|END) [A-Z0-9 ]+-----")
 _NEARBY = 80
 
@@ -49,7 +52,7 @@ def without_secrets(text: str) -> tuple[str, int]:
 
 
 def looks_secret(line: str) -> bool:
-    lower = line.lower()
+    lower = _CAMEL_LABEL.sub(" ", line).lower()
     for label in _PASSWORD.finditer(lower):
         rest = lower[label.end() : label.end() + _NEARBY]
         if _INTRODUCES_VALUE.match(rest) or _ODD_WORD.search(rest):
@@ -90,7 +93,7 @@ def _is_random(word: str) -> bool:
 
 def _holds_card(number: str) -> bool:
     """Whether some run of the groups is a card number. An expiry date may follow it."""
-    groups = re.split("[ .-]", number)
+    groups = re.split("[ .–-]", number)
     for first, group in enumerate(groups):
         digits = ""
         for part in groups[first : first + 5] if len(group) >= 4 else ():

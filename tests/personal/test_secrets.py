@@ -33,6 +33,11 @@ from compose_tf.personal.secrets import without_secrets
         "4111-1111-1111-1112",
         "Amex 3782 822463 10005",
         "SSN 078-05-1120",
+        "card no.4111111111111111",
+        "4111–1111–1111–1111",
+        "dbPassword=swordfish",
+        "The wifi key is swordfish",
+        "Your one-time code is 493021",
     ],
 )
 def test_only_the_secret_lines_are_dropped(secret):
