@@ -98,10 +98,13 @@ class Composer:
     ) -> Suggestion | None:
         """Decode greedily to the end mark, however unsure, or up to a word that a filter stops.
 
-        The confidence is the model's own probability of the whole decoding.
+        The confidence is the model's own probability of the whole decoding. A language that the
+        model lacks gets None.
         """
         scene, clean = self._scene(subject, previous, sender, to, time_of_day(date)), _clean(draft)
         with self._desk.engine() as engine:
+            if engine.candidates(scene, clean)[1] > engine.calibration.strangest:
+                return None
             prompt = engine.layout.whole(scene.context, clean)
             text, probability, _ = engine.search.greedy(prompt, LONGEST_GREEDY)
             kept = ""

@@ -17,21 +17,24 @@ from compose_tf.personal.index import Continuations, PhraseIndex
 # How many of the last ids must match, from the loosest expert to the strictest.
 ORDERS = {"transformer": (0, 1, 2, 3, 5, 10), "seq2seq": (2, 4, 6, 9, 13, 20)}
 LEVELS = 6
-SIGNS = ("bias", "log uses", "unanimity", "log agreement", "log model's best", "is longest", "lost")
+SIGNS = (
+    "bias", "log uses", "unanimity", "log agreement", "log model's best", "is longest",
+    "model is lost", "rarity of the match",
+)  # fmt: skip
 # Where a fit starts. In text that the model is lost in, the profile takes over.
 DEFAULT_GATES = {
-    "message 0": (-5.5, 0.4, 0.9, 0.45, -0.6, 0.4, 0.0),
-    "message 1": (-4.5, 0.4, 2.0, 0.2, -0.4, 0.3, 0.0),
-    "message 2": (-4.0, 0.4, 1.4, 0.2, -0.5, 0.4, 0.0),
-    "message 3": (-3.8, 0.1, 1.4, 0.1, -0.4, 0.6, 0.0),
-    "message 4": (-3.0, 0.1, 1.6, 0.0, -0.5, 1.0, 0.0),
-    "message 5": (-2.0, 0.1, 1.9, 0.0, -0.5, 1.5, 0.0),
-    "profile 0": (-4.2, 0.0, 1.0, 0.45, -0.8, 0.2, 2.0),
-    "profile 1": (-4.1, 0.15, 2.2, 0.3, -0.85, 0.45, 2.0),
-    "profile 2": (-5.1, 0.4, 4.9, 0.15, -0.4, 0.2, 3.0),
-    "profile 3": (-4.3, 0.75, 4.1, 0.25, -0.5, -0.1, 3.5),
-    "profile 4": (-3.4, 0.7, 3.3, 0.1, 0.2, 0.9, 4.5),
-    "profile 5": (-1.8, 0.1, 3.6, 0.0, 0.1, 2.0, 5.5),
+    "message 0": (-7.2, 0.75, 0.8, 0.3, -0.6, 0.6, 0.0, 0.0),
+    "message 1": (-4.5, 0.8, 3.2, 0.2, -0.3, 0.0, 0.0, 1.5),
+    "message 2": (-4.1, 0.8, 2.2, 0.2, -0.4, 0.4, 0.0, 1.0),
+    "message 3": (-3.9, 0.0, 2.1, 0.1, -0.1, 0.6, 0.0, 1.2),
+    "message 4": (-2.9, 0.4, 2.4, 0.1, -0.3, 0.9, 0.0, 1.3),
+    "message 5": (-2.0, -0.5, 1.8, 0.0, -0.3, 1.5, 0.0, 0.8),
+    "profile 0": (-4.4, 0.1, 1.0, 0.5, -0.9, 0.0, 2.0, 0.3),
+    "profile 1": (-4.2, 0.25, 2.3, 0.3, -0.8, 0.2, 2.0, 0.8),
+    "profile 2": (-5.4, 0.55, 4.55, 0.15, -0.25, 0.05, 2.5, 1.6),
+    "profile 3": (-4.4, 0.8, 4.1, 0.25, -0.4, -0.2, 3.5, 0.7),
+    "profile 4": (-3.6, 0.7, 3.2, 0.1, 0.3, 0.9, 4.5, 0.3),
+    "profile 5": (-2.2, 0.0, 3.4, 0.1, 0.4, 1.6, 5.5, 1.4),
 }
 EXPERTS = list(DEFAULT_GATES)
 LOST_FROM = 2.5  # bits a character
@@ -50,7 +53,7 @@ class Mixture:
         gates: Mapping[str, Sequence[float]],
         index: PhraseIndex | None = None,
     ) -> None:
-        self._orders, self.index = ORDERS[architecture], index
+        self.orders, self.index = ORDERS[architecture], index
         self.gates = [gates.get(expert, DEFAULT_GATES[expert]) for expert in EXPERTS]
         if any(len(gate) != len(SIGNS) for gate in self.gates):
             raise ComposeError(f"the model's settings are damaged: gates have {len(SIGNS)} numbers")
@@ -69,20 +72,27 @@ class Mixture:
         return mixed
 
     def opinions(
-        self, model: np.ndarray, history: np.ndarray, to: str, surprise: float
+        self,
+        model: np.ndarray,
+        history: np.ndarray,
+        to: str,
+        surprise: float,
+        bits: Sequence[float],
     ) -> list[Opinion]:
-        sources = [list(_repeats(history, self._orders))]
+        """`bits` is the model's surprise at the ids of each order: a rare match says more."""
+        sources = [list(_repeats(history, self.orders))]
         if self.index:
-            sources.append(list(self.index.continuations(history, self._orders, to)))
+            sources.append(list(self.index.continuations(history, self.orders, to)))
         best, opinions = math.log(model.max()), []
         lost = min(max(surprise - LOST_FROM, 0.0), 1.0)
         for source, matches in enumerate(sources):
             for level, match in enumerate(matches):
                 ids, weights, uses = match
-                unanimity = (np.count_nonzero(ids[1:] == ids[:-1]) + 0.5) / len(ids)
+                unanimity = (int(np.count_nonzero(ids[1:] == ids[:-1])) + 0.5) / len(ids)
                 agreement = math.log(weights.dot(model.take(ids)) + 1e-6)
                 longest = float(level == len(matches) - 1)
-                signs = (1.0, math.log(uses), float(unanimity), agreement, best, longest, lost)
+                rarity = math.log1p(bits[level]) - 2
+                signs = (1.0, math.log(uses), unanimity, agreement, best, longest, lost, rarity)
                 opinions.append(Opinion(source * LEVELS + level, match, signs))
         return opinions
 

@@ -31,6 +31,7 @@ class Node:
     to: str
     bits: float = 0.0  # the model's surprise at the draft, and the characters that it is over
     characters: float = 0.0
+    costs: tuple[float, ...] = ()  # its surprise at each of the last ids, the newest first
     model: np.ndarray | None = None  # next-id probabilities: the model's own, and mixed
     mixed: np.ndarray | None = None
 
@@ -88,7 +89,9 @@ class Trie:
 
     def opinions(self, node: Node) -> list[Opinion]:
         surprise = average_surprise(node.bits, node.characters)
-        return self.mixture.opinions(self.model_probabilities(node), node.ids(), node.to, surprise)
+        bits = [sum(node.costs[:order]) for order in self.mixture.orders]
+        model = self.model_probabilities(node)
+        return self.mixture.opinions(model, node.ids(), node.to, surprise, bits)
 
     def model_probabilities(self, node: Node) -> np.ndarray:
         if node.model is not None:
@@ -105,7 +108,9 @@ class Trie:
             child = Node(
                 node, token, step.state, node.depth + 1, node.history + chr(token), node.to
             )
-            child.bits = node.bits * FADE**length - math.log2(chance + 1e-12)
+            cost = max(0.0, -math.log2(chance + 1e-12))
+            child.costs = (cost, *node.costs)[: self.mixture.orders[-1]]
+            child.bits = node.bits * FADE**length + cost
             child.characters = node.characters * FADE**length + length
             self._nodes[node, token] = node = child
             if at + 1 < len(ids):

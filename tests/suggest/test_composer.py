@@ -102,6 +102,7 @@ def test_the_drafts_apostrophe_is_followed(composer):
 )
 def test_a_language_that_the_model_lacks_gets_silence(either, text):
     assert not any(either.suggest(text[:at]) for at in range(8, len(text)))
+    assert either.complete(text[:-3]) is None
 
 
 @given(st.text(st.characters()), st.text(st.characters()))

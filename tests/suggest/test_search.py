@@ -44,6 +44,8 @@ class Bigrams:
 
 
 class ModelAlone:
+    orders = (0,)
+
     def opinions(self, *arguments):
         return []
 
