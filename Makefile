@@ -30,6 +30,10 @@ lint: $(INSTALLED)
 notebooks: $(INSTALLED)
 	$(BIN)/jupyter lab notebooks
 
+notebook-outputs: $(INSTALLED)  ## Run the notebooks, and store their outputs in them
+	$(BIN)/jupyter nbconvert --execute --inplace --ExecutePreprocessor.record_timing=False \
+		notebooks/*.ipynb
+
 xpi: $(INSTALLED)
 	$(BIN)/python -m compose_tf.apps.web.addon dist/compose-tf.xpi
 
