@@ -15,7 +15,7 @@ WROTE = _any_of(r"""
 ON = _any_of("on am le el em il op den på w_dniu dnia dne pada vào în στις в at in_a_message")
 
 FROM = _any_of("""
-    from von de da van från fra lähettäjä od feladó kimden dari от(?:_кого)? від από מאת من
+    from von de da van från fra lähettäjä od feladó kimden dari(?:pada)? от(?:_кого)? від από מאת من
     发件人 寄件者 差出人 보낸_사람
 """)
 SENT = _any_of("""

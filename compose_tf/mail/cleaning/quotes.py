@@ -28,6 +28,11 @@ BANNER = _pattern(
 )
 FROM, SENT, SUBJECT = _field(words.FROM), _field(words.SENT), _field(words.SUBJECT)
 FIELD = _field(f"(?:{words.FROM}|{words.SENT}|{words.SUBJECT}|{words.OTHER_FIELD})")
+LABEL = r"[^:\n\d]{1,24}: "
+# Outlook's From, Sent, To and Subject in any language: a sender, a year and a time, two labels.
+FOUR_FIELDS = re.compile(
+    rf"{LABEL}.*@[\w.-]++[>\]] *+\n{LABEL}(?=.*20\d\d)(?=.*\d[:.]\d\d).*+\n{LABEL}.*+\n{LABEL}"
+)
 NOTES_TO, NOTES_CC = re.compile(r"(?:^|\s\s|\t|\|)\s?To:"), re.compile(r"(?:^|[\s|])cc:")
 STAMP = r"\d\d?[/.-]\d\d?[/.-]\d{2,4},?\s+\d\d?:\d\d"
 NOTES_STAMP = re.compile(r"\d\d?[/.]\d\d?[/.]\d{2,4}(?:\s+\d\d?:\d\d.{0,12})?\s*$")
@@ -109,6 +114,8 @@ def _heading(lines: list[str], index: int) -> tuple[int, int] | None:
         return None
     if _is_header_block(lines, index):
         return _above_letterhead(lines, index), _end_of_fields(lines, index)
+    if "@" in line and FOUR_FIELDS.match("\n".join(_nearby(lines, index, 4))):
+        return index, index + 4
     if RUN_ON.match(line):
         return index, index + 1
     if NOTES_TO.search(line) and (start := _notes_start(lines, index)) is not None:

@@ -103,3 +103,13 @@ def test_own_text_is_lines_of_the_input_in_order(pieces):
     remaining = iter(lines)
     own = [line for line in split_quotes(text).own.split("\n") if line]
     assert all(line in remaining and not line.startswith(">") for line in own)
+
+
+def test_a_header_block_in_an_unlisted_language_is_known_by_its_shape():
+    block = (
+        "Saatja: Maya <maya@example.com>\nSaadetud: 4. märts 2024 09:00\nAdressaat: Sam\nTeema: X"
+    )
+    own, quoted = split_quotes(f"Jah.\n\n{block}\n\nKas sobib?")
+    assert (own.strip(), quoted.strip()) == ("Jah.", "Kas sobib?")
+    typed = "Host: Maya <maya@example.com>\nWhere: Room 4\nWhen: 4 March 2024 09:00\nBring: ideas"
+    assert split_quotes(typed).own == typed
