@@ -19,20 +19,11 @@ from compose_tf.mail.tally import Tally
 
 DOVECOT = shutil.which("dovecot", path=f"{os.defpath}:/usr/sbin")
 PASSWORD = "correct horse"
-CONFIG = """
-base_dir = {root}/run
-state_dir = {root}/run
-log_path = {root}/log
-listen = 127.0.0.1
-protocols = imap
-ssl = required
+# Dovecot 2.4 renamed these settings, and wants its version first.
+CONFIG_BY_VERSION = {
+    "2.3": """
 ssl_cert = <{root}/cert.pem
 ssl_key = <{root}/key.pem
-auth_failure_delay = 0
-default_login_user = {user}
-default_internal_user = {user}
-default_internal_group = {group}
-first_valid_uid = 1
 mail_location = maildir:{root}/mail
 passdb {{
   driver = passwd-file
@@ -42,6 +33,38 @@ userdb {{
   driver = static
   args = uid={user} gid={group} home={root}/mail
 }}
+""",
+    "2.4": """
+dovecot_config_version = 2.4.0
+dovecot_storage_version = 2.4.0
+ssl_server_cert_file = {root}/cert.pem
+ssl_server_key_file = {root}/key.pem
+mail_driver = maildir
+mail_path = {root}/mail
+mail_uid = {user}
+mail_gid = {group}
+passdb passwd-file {{
+  passwd_file_path = {root}/users
+}}
+userdb static {{
+  fields {{
+    home = {root}/mail
+  }}
+}}
+""",
+}
+CONFIG = """
+base_dir = {root}/run
+state_dir = {root}/run
+log_path = {root}/log
+listen = 127.0.0.1
+protocols = imap
+ssl = required
+auth_failure_delay = 0s
+default_login_user = {user}
+default_internal_user = {user}
+default_internal_group = {group}
+first_valid_uid = 1
 namespace inbox {{
   inbox = yes
   mailbox Outgoing {{
@@ -90,8 +113,8 @@ def fill(root, eml):
 def dovecot(eml):
     if not DOVECOT or not shutil.which("openssl"):
         pytest.skip("needs dovecot-imapd and openssl")
-    if not subprocess.check_output([DOVECOT, "--version"]).startswith(b"2.3"):
-        pytest.skip("the configuration here is in dovecot 2.3's syntax")
+    version = subprocess.check_output([DOVECOT, "--version"], text=True)[:3]
+    template = CONFIG_BY_VERSION.get(version, CONFIG_BY_VERSION["2.4"]) + CONFIG
     import grp
     import pwd
 
@@ -102,7 +125,7 @@ def dovecot(eml):
         root = Path(scratch)
         fill(root, eml)
         config = root / "dovecot.conf"
-        config.write_text(CONFIG.format(root=root, user=user, group=group, plain=plain, tls=tls))
+        config.write_text(template.format(root=root, user=user, group=group, plain=plain, tls=tls))
         for path in (root, *root.rglob("*")):
             shutil.chown(path, user, group)
         root.chmod(0o755)
