@@ -22,7 +22,7 @@ def save_index(profile: Profile, folder: ModelFolder, index: PhraseIndex) -> Non
 def load_index(profile: Profile, folder: ModelFolder) -> PhraseIndex | None:
     try:
         return PhraseIndex.load(_derived(profile) / _index_name(folder))
-    except (OSError, ValueError, EOFError):  # the messages are what counts, and they are whole
+    except (OSError, ValueError, TypeError, EOFError):  # the messages are what counts, and they are whole
         messages = profile.messages()[-INDEXED_AT_LOAD:]
         return PhraseIndex.build(messages, folder.vocabulary) if messages else None
 
@@ -35,7 +35,7 @@ def save_fit(profile: Profile, folder: ModelFolder, calibration: Calibration) ->
 def load_fit(profile: Profile, folder: ModelFolder) -> Calibration:
     try:
         return Calibration(**json.loads((_derived(profile) / _fit_name(folder)).read_bytes()))
-    except (OSError, ValueError):
+    except (OSError, ValueError, TypeError):
         return folder.calibration
 
 

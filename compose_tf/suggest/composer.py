@@ -13,7 +13,7 @@ from compose_tf.store import catalog
 from compose_tf.suggest.attention import Attention, trace
 from compose_tf.suggest.choice import STYLES, Suggestion, choose
 from compose_tf.suggest.desk import Desk
-from compose_tf.suggest.engine import GUARDED, Scene
+from compose_tf.suggest.engine import Scene
 from compose_tf.text.context import Context, time_of_day
 from compose_tf.text.draft import clean_draft, match_apostrophes
 
@@ -28,7 +28,7 @@ class Composer:
 
     def __init__(self, desk: Desk, style: str) -> None:
         self._desk, self.style = desk, _checked(style)
-        self._scene = lru_cache(maxsize=64)(_scene)
+        self._tidied = lru_cache(maxsize=64)(_tidied)
 
     @classmethod
     def load(
@@ -69,7 +69,7 @@ class Composer:
         after: str = "",
     ) -> Suggestion | None:
         """What is likely to follow `draft`, the text up to the caret. `after` follows the caret."""
-        scene = self._scene(subject, previous, sender, to, time_of_day(date))
+        scene = self._scene(subject, previous, sender, to, date)
         return self._suggest(scene, draft, after)
 
     def suggest_subject(
@@ -83,7 +83,7 @@ class Composer:
         after: str = "",
     ) -> Suggestion | None:
         """The same, for the subject line."""
-        scene = self._scene("", previous, sender, to, time_of_day(date))
+        scene = self._scene("", previous, sender, to, date)
         return self._suggest(scene._replace(subject_line=True), subject, after)
 
     def complete(
@@ -101,18 +101,18 @@ class Composer:
         The confidence is the model's own probability of the whole decoding. A language that the
         model lacks gets None.
         """
-        scene, clean = self._scene(subject, previous, sender, to, time_of_day(date)), _clean(draft)
+        scene, clean = self._scene(subject, previous, sender, to, date), _clean(draft)
         with self._desk.engine() as engine:
             if engine.candidates(scene, clean)[1] > engine.calibration.strangest:
                 return None
-            prompt = engine.layout.whole(scene.context, clean)
+            prompt = engine.layout.prompt(scene.context, clean)
             text, probability, _ = engine.search.greedy(prompt, LONGEST_GREEDY)
             kept = ""
             for end in WORD_END.finditer(text if len(text) >= LONGEST_GREEDY else f"{text} "):
-                if not engine.guard(scene).allows(clean[-GUARDED:], text[: end.end()]):
+                if not engine.guard(scene).allows(clean, text[: end.end()]):
                     break
                 kept = text[: end.end()]
-        return Suggestion(match_apostrophes(kept, draft), probability) if kept else None
+        return Suggestion(match_apostrophes(kept, draft or ""), probability) if kept else None
 
     def attention(
         self,
@@ -126,14 +126,22 @@ class Composer:
         date: datetime | None = None,
     ) -> Attention:
         """What the model looks at as it writes `completion` after `draft`."""
-        scene = self._scene(subject, previous, sender, to, time_of_day(date))
+        scene = self._scene(subject, previous, sender, to, date)
         with self._desk.engine() as engine:
             prompt = engine.layout.whole(scene.context, _clean(draft))
             completion = clean_draft(completion[:LONGEST_GREEDY])
             return trace(engine.runtime, engine.folder.vocabulary, prompt, completion)
 
+    def _scene(
+        self, subject: str, previous: str, sender: str, to: str, date: datetime | None
+    ) -> Scene:
+        if not isinstance(date, datetime | None):
+            raise ComposeError(f"date must be a datetime or None, not {type(date).__name__}")
+        fields = {"subject": subject, "previous": previous, "sender": sender, "to": to}
+        return self._tidied(*(_text(*field)[:READ] for field in fields.items()), time_of_day(date))
+
     def _suggest(self, scene: Scene, draft: str, after: str) -> Suggestion | None:
-        if TEXT_ON_THE_LINE.match(after):
+        if TEXT_ON_THE_LINE.match(_text("after", after)):
             return None
         clean = _clean(draft)
         with self._desk.engine() as engine:
@@ -142,15 +150,24 @@ class Composer:
             chosen = choose(
                 clean, lambda at: engine.options(scene, clean[:at]), STYLES[self.style], threshold
             )
-        return chosen and Suggestion(match_apostrophes(chosen.text, draft), chosen.confidence)
+        return chosen and Suggestion(match_apostrophes(chosen.text, draft or ""), chosen.confidence)
 
 
-def _scene(subject: str, previous: str, sender: str, to: str, when: str) -> Scene:
-    return Scene(Context.clean(subject, previous, sender, to, when), to)
+def _text(name: str, value: object) -> str:
+    """A header that a message lacks comes out of `email` as None."""
+    if not isinstance(value, str | None):
+        raise ComposeError(f"{name} must be a string, not {type(value).__name__}")
+    return value or ""
+
+
+def _tidied(subject: str, previous: str, sender: str, to: str, when: str) -> Scene:
+    context = Context.clean(subject, previous, sender, to, when)
+    return Scene(context, to, clean_draft(previous).strip()[len(context.previous) :])
 
 
 def _clean(draft: str) -> str:
     """The cut moves in large steps, so that typing on leaves the start where it was."""
+    draft = _text("draft", draft)
     return clean_draft(draft[max(0, len(draft) // READ - 1) * READ :])
 
 

@@ -15,14 +15,13 @@ from compose_tf.suggest.search import Search
 from compose_tf.suggest.trie import Trie
 from compose_tf.text.context import Context
 
-GUARDED = 6000  # characters of a draft that the filters read
-
 
 class Scene(NamedTuple):
     """All about a draft but its text."""
 
     context: Context
     to: str = ""  # the raw header, by which the profile knows the recipient
+    more_previous: str = ""  # the rest of a long message being answered, which only filters read
     subject_line: bool = False  # the draft is the subject
     last_mail: str = ""  # to this recipient: read in place of a message being answered
 
@@ -52,7 +51,7 @@ class Engine:
         self.search = Search(self.trie)
         self._weights = weights_of(self.calibration.confidence)
         self.guard = lru_cache(maxsize=64)(self._guard)
-        self.options = lru_cache(maxsize=256)(self._options)
+        self.options = lru_cache(maxsize=128)(self._options)
 
     def calibrated(self, calibration: Calibration) -> "Engine":
         return Engine(self.folder, self.runtime, calibration, self.index, self.vouches)
@@ -66,13 +65,12 @@ class Engine:
         endings, surprise = self.search.run(lay_out(context, draft), scene.to)
         if surprise > self.calibration.strangest:  # only the writer's own words can be trusted here
             endings = [ending for ending in endings if self.index and self.index.holds(ending.ids)]
-        recent = draft[-GUARDED:]
         return [
-            Candidate(text, signs_of(text, probability, recent, surprise))
+            Candidate(text, signs_of(text, probability, draft, surprise))
             for text, probability, _ in endings
             if len(text) >= SHORTEST
             and not (scene.subject_line and "\n" in text)
-            and self.guard(scene).allows(recent, text)
+            and self.guard(scene).allows(draft, text)
         ], surprise
 
     def _options(self, scene: Scene, draft: str) -> list[Suggestion]:
@@ -81,4 +79,5 @@ class Engine:
 
     def _guard(self, scene: Scene) -> Guard:
         subject, previous, sender, to, _ = scene.context
+        previous += scene.more_previous
         return Guard(subject, previous, sender, to, lambda literal: self.vouches(literal, scene.to))

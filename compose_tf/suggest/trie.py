@@ -13,8 +13,8 @@ from compose_tf.suggest.runtimes import Runtime
 from compose_tf.text.prompts import Opening
 from compose_tf.text.vocabulary import INNER_BYTES, Vocabulary
 
-STATE_BYTES = 120_000_000  # some thirty drafts of the shipped Transformer
-SCORE_BYTES = 40_000_000
+STATE_BYTES = 90_000_000  # some twenty-five drafts of the shipped Transformer
+SCORE_BYTES = 32_000_000
 MOST_NODES = 12_000
 FADE = 0.985  # a character: surprise is averaged over about the last seventy
 
@@ -95,7 +95,8 @@ class Trie:
 
     def model_probabilities(self, node: Node) -> np.ndarray:
         if node.model is not None:
-            self._scored.move_to_end(node)
+            if node in self._scored:
+                self._scored.move_to_end(node)
             return node.model
         assert node.parent
         (step,) = self.runtime.read(node.parent.state, [node.token])
@@ -130,7 +131,8 @@ class Trie:
     def _count(self, new_states: int) -> None:
         self._states += new_states
         while self._states > self._most_states:
-            (start, _), _ = self._nodes.popitem(last=False)
+            (start, _), oldest = self._nodes.popitem(last=False)
+            self._scored.pop(oldest, None)  # or its scores would keep its whole path alive
             self._states -= _states_in(start) if isinstance(start, Opening) else 1
 
 

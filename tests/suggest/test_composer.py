@@ -39,6 +39,7 @@ def test_a_word_is_completed_from_its_middle(either):
 
 def test_greedy_decoding_goes_on_to_the_end(either):
     assert either.complete("Please let me k").text.startswith("now if you have any questions.")
+    assert either.complete("Sorry for the del").text.startswith("ay")
 
 
 @pytest.mark.parametrize("model", ["transformer", "seq2seq"])
@@ -73,6 +74,21 @@ def test_no_name_is_made_up(composer):
 def test_nothing_cheerful_follows_bad_news(composer):
     assert offered(composer, "Thanks for your help. Have a gr").startswith("eat")
     assert offered(composer, "I am sorry that your father died. Have a gr") == ""
+
+
+def test_bad_news_counts_however_far_back_it_is(composer):
+    news = "Your father died.\n"
+    filler = "The report is attached and covers the quarter. " * 150
+    assert offered(composer, filler + "Have a gr").startswith("eat")
+    assert offered(composer, news + filler + "Have a gr") == ""
+    assert offered(composer, "Thanks for your help. Have a gr", previous=filler + news) == ""
+
+
+def test_a_missing_header_is_empty_and_another_type_is_named(composer):
+    assert offered(composer, "Please let me k", subject=None, to=None, after=None) == "now"
+    for name, value in {"to": ["Maya"], "date": "2025-03-14", "after": b""}.items():
+        with pytest.raises(ComposeError, match=f"^{name} must be"):
+            composer.suggest("Hi", **{name: value})
 
 
 def test_text_after_the_caret_on_its_line_silences(composer):

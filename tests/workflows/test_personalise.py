@@ -9,6 +9,7 @@ from compose_tf.personal.fitted import load_fit
 from compose_tf.personal.profile import Profile
 from compose_tf.store.catalog import locate
 from compose_tf.store.folder import ModelFolder
+from compose_tf.suggest.mixture import DEFAULT_GATES
 from compose_tf.workflows import personalise, tune
 from compose_tf.workflows.forget import forget_text
 from compose_tf.workflows.learn import learn, tune_profile
@@ -63,7 +64,7 @@ def test_enough_mail_gets_a_fit_of_its_own(profile, sample_messages):
     teach(profile, sample_messages[:60])
     folder = ModelFolder.open(locate("transformer"))
     fit = load_fit(profile, folder)
-    assert fit.gates["profile 2"] != folder.calibration.gates["profile 2"]
+    assert fit.gates["profile 2"] != list(DEFAULT_GATES["profile 2"])
     assert fit.thresholds != folder.calibration.thresholds
 
 
