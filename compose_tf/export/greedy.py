@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import tensorflow as tf
 
-from compose_tf.export.strings import Prompt
+from compose_tf.export.strings import Cut, Prompt
 from compose_tf.models.attention import KeyValues
 from compose_tf.models.seq2seq import Seq2Seq
 from compose_tf.models.transformer import Cache, Transformer
@@ -27,24 +27,29 @@ class Decoding(NamedTuple):
     attention: tf.Tensor  # (T, S)
 
 
-def decode_seq2seq(model: Seq2Seq, pieces: tf.Tensor, prompt: Prompt) -> tuple[tf.Tensor, Decoding]:
-    """Returns the ids that were attended to, and the decoding."""
-    state, memory = model.begin(prompt.settled[None])
+def decode_seq2seq(model: Seq2Seq, pieces: tf.Tensor, cut: Cut, whole: tf.Tensor) -> Decoding:
+    """As in the Composer, the attention is the one with the `whole` draft in the encoder."""
+    state, memory = model.begin(cut.source[None])
 
     def step(state: Any, token: tf.Tensor) -> tuple[Any, tf.Tensor, tf.Tensor]:
         logits, state, attention = model.decoder(tf.reshape(token, (1, 1)), state, memory)
         return state, logits[0, 0], attention[0, 0]
 
-    state, logits, attention = step(state, tf.constant(START))
-    first = _likeliest(tf.nn.softmax(logits), attention, pieces)
+    logits, state, attention = model.decoder(cut.sentence[None], state, memory)
+    first = _likeliest(tf.nn.softmax(logits[0, -1]), attention[0, -1], pieces)
     shapes = tf.nest.map_structure(lambda part: part.shape, state)
-    return prompt.settled, _go_on(first, step, state, shapes, pieces, LONGEST)
+    done = _go_on(first, step, state, shapes, pieces, LONGEST)
+    again = model.decoder(tf.concat([[START], done.ids[:-1]], 0)[None], *model.begin(whole[None]))
+    return done._replace(attention=again.attention[0])
 
 
 def decode_transformer(
     model: Transformer, pieces: tf.Tensor, prompt: Prompt, tail: tf.Tensor
 ) -> tuple[tf.Tensor, Decoding]:
-    """`tail` is the open word in its own tokens. Attention is the mean of all layers and heads."""
+    """Returns the ids that were attended to, and the decoding.
+
+    `tail` is the open word in its own tokens. Attention is the mean of all layers and heads.
+    """
     ids, settled = tf.concat([prompt.settled, tail], 0), tf.size(prompt.settled)
     hidden, cache, attention = model.read(model.embedding(ids[None]))
     ways = tf.maximum(tf.size(tail), 1)

@@ -8,7 +8,6 @@ import tensorflow as tf
 
 from compose_tf.export.greedy import Decoding, decode_seq2seq, decode_transformer
 from compose_tf.export.strings import MailPrompts, SentencePrompts, valid
-from compose_tf.models.seq2seq import Seq2Seq
 from compose_tf.models.stored import Model
 from compose_tf.store.folder import ModelFolder
 from compose_tf.text.context import Context
@@ -34,10 +33,12 @@ def export_savedmodel(model: Model, folder: ModelFolder, path: Path) -> None:
     labels = tf.constant([vocabulary.label(i) or "" for i in range(len(vocabulary.pieces))])
 
     def complete_one(row: tuple[tf.Tensor, Context]) -> Tensors:
-        prompt = prompts(*row)
-        if isinstance(model, Seq2Seq):
-            seen, decoding = decode_seq2seq(model, pieces, prompt)
+        draft, context = row
+        if isinstance(prompts, SentencePrompts):
+            seen = prompts.whole(draft)
+            decoding = decode_seq2seq(model, pieces, prompts(draft), seen)
         else:
+            prompt = prompts(draft, context)
             seen, decoding = decode_transformer(model, pieces, prompt, prompts.encode(prompt.tail))
         return {
             "completion": _whole_words(decoding, pieces),

@@ -24,6 +24,7 @@ CLEANING = (  # in RE2's syntax
     (r"[ \t]+\n", "\n"),
     (r"(\S)[ \t]+", r"\1 "),
 )
+ENDED_SENTENCES = r"(?s)\A.*(?:[.!?] |\n)"
 NO_MERGE = 1 << 30
 PREVIOUS = 600  # characters
 
@@ -46,18 +47,37 @@ def clean(text: tf.Tensor) -> tf.Tensor:
     return text
 
 
+class Cut(NamedTuple):
+    source: tf.Tensor  # ids for the encoder
+    sentence: tf.Tensor  # and for the decoder, from its start mark
+
+
 class SentencePrompts(tf.Module):
-    """`SentenceLayout.whole`. The seq2seq reads no context."""
+    """`SentenceLayout`. The seq2seq reads no context."""
 
     def __init__(self, layout: SentenceLayout) -> None:
-        self._window, alphabet = layout.window, layout.vocabulary.alphabet
+        self._layout, alphabet = layout, layout.vocabulary.alphabet
         ids = layout.vocabulary.encode(alphabet)
         self._ids = _table([ord(c) for c in alphabet], ids, characters.UNKNOWN)
 
-    def __call__(self, draft: tf.Tensor, context: Context) -> Prompt:
-        points = tf.strings.unicode_decode(_last(clean(draft), self._window), "UTF-8")
-        ids = tf.cast(self._ids[tf.cast(points, tf.int64)], tf.int32)
-        return Prompt(tf.concat([[characters.START], ids], 0)[-self._window :], tf.constant(""))
+    def __call__(self, draft: tf.Tensor) -> Cut:
+        layout, draft = self._layout, clean(draft)
+        end = _length(draft)
+        near = tf.maximum(0, end - layout.REMEMBERED) // layout.BLOCK * layout.BLOCK
+        open_sentence = tf.strings.regex_replace(_last(draft, end - near), ENDED_SENTENCES, "")
+        length = _length(open_sentence)
+        length -= tf.maximum(0, length // layout.BLOCK - 1) * layout.BLOCK
+        return Cut(self._source(_first(draft, end - length)), self._started(_last(draft, length)))
+
+    def whole(self, draft: tf.Tensor) -> tf.Tensor:
+        return self._source(clean(draft))
+
+    def _source(self, typed: tf.Tensor) -> tf.Tensor:
+        return self._started(_last(typed, self._layout.window))[-self._layout.window :]
+
+    def _started(self, text: tf.Tensor) -> tf.Tensor:
+        ids = self._ids[tf.cast(tf.strings.unicode_decode(text, "UTF-8"), tf.int64)]
+        return tf.concat([[characters.START], tf.cast(ids, tf.int32)], 0)
 
 
 class BytePairs(tf.Module):
@@ -108,7 +128,7 @@ class BytePairs(tf.Module):
 
 
 class MailPrompts(tf.Module):
-    """`MailLayout.whole`."""
+    """`MailLayout.prompt`."""
 
     def __init__(self, layout: MailLayout) -> None:
         self._layout, self._pairs = layout, BytePairs(layout.vocabulary)

@@ -98,12 +98,13 @@ class Composer:
     ) -> Suggestion | None:
         """Decode greedily to the end mark, however unsure, or up to a word that a filter stops.
 
-        The confidence is the model's own probability of the whole decoding. A language that the
-        model lacks gets None.
+        The confidence is the model's own probability of the whole decoding. A script that the model
+        lacks gets None.
         """
         scene, clean = self._scene(subject, previous, sender, to, date), _clean(draft)
         with self._desk.engine() as engine:
-            if engine.candidates(scene, clean)[1] > engine.calibration.strangest:
+            strangest = engine.calibration.strangest
+            if not clean.isascii() and engine.candidates(scene, clean)[1] > strangest:
                 return None
             prompt = engine.layout.prompt(scene.context, clean)
             text, probability, _ = engine.search.greedy(prompt, LONGEST_GREEDY)

@@ -47,7 +47,7 @@ class SentenceLayout:
         return self.prompt(context, subject)
 
     def whole(self, context: Context, draft: str) -> Prompt:
-        """As in the post: the encoder reads all that was typed."""
+        """For drawing attention: as in the post, the encoder reads all that was typed."""
         return Prompt(self.opening(context, draft), [])
 
     def cover(self, context: Context, body: str) -> Iterator[Prompt]:

@@ -85,7 +85,8 @@ def export(request, answers):
 def live(export, draft, context):
     """The plain way: every candidate is listed, and all is read anew for each id."""
     vocabulary, pieces = export.folder.vocabulary, export.folder.vocabulary.pieces
-    opening, settled, tail = export.folder.layout().whole(context, clean_draft(draft))
+    layout, draft = export.folder.layout(), clean_draft(draft)
+    opening, settled, tail = layout.prompt(context, draft)
     ids, own = [*opening.head, *settled], vocabulary.encode(tail)
     rest, so_far, candidates = tail.encode(), 1.0, []
     for kept in range(max(len(own), 1)):
@@ -103,6 +104,9 @@ def live(export, draft, context):
         predicted.append(int(chances.argmax()))
         probabilities.append(chances.max())
         text += pieces[predicted[-1]]
+    if opening.source:  # the seq2seq's attention is shown with the whole draft in the encoder
+        opening = layout.whole(context, draft).opening
+        ids = [*opening.head]
     attention = export.read(opening.source, ids + predicted[:-1])[1][-len(predicted) :]
     typed = opening.source or ids + predicted[:-1]
     labels = [[*map(vocabulary.label, part)] for part in (typed, predicted)]

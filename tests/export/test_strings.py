@@ -5,11 +5,12 @@ from hypothesis import strategies as st
 from tokenizers import pre_tokenizers
 
 from compose_tf import ComposeError
-from compose_tf.export.strings import BytePairs, MailPrompts, clean
+from compose_tf.export.strings import BytePairs, MailPrompts, SentencePrompts, clean
 from compose_tf.store.catalog import locate
+from compose_tf.text.characters import Characters
 from compose_tf.text.context import Context
 from compose_tf.text.draft import clean_draft
-from compose_tf.text.prompts import MailLayout
+from compose_tf.text.prompts import MailLayout, SentenceLayout
 from compose_tf.text.subwords import Subwords
 
 WORDS = ["the", " upd", "'ll", "'", "aaaaa", "...", "-----", "2024", "é", "Привет", "你好", "🙂"]
@@ -62,10 +63,20 @@ def test_byte_pairs_are_those_of_the_tokenizer_on_mail(layout, prompts, sample_m
     ids=["none", "full", "dense"],
 )
 def test_prompts_are_those_of_the_layout(layout, prompts, draft, context):
-    opening, settled, tail = layout.whole(context, draft)
+    opening, settled, tail = layout.prompt(context, draft)
     prompt = prompts(tf.constant(draft), Context(*map(tf.constant, context)))
     assert prompt.settled.numpy().tolist() == [*opening.head, *settled]
     assert prompt.tail.numpy().decode() == tail
+
+
+@pytest.mark.parametrize(
+    "draft", ["", "Hi,\n\n", "Yes. No! Thé e", "ab" * 300, "Go. " + "no" * 1500], ids=range(5)
+)
+def test_sentences_are_cut_as_the_layout_cuts_them(draft):
+    layout = SentenceLayout(Characters.learn(["Yes. No! abe"]), 64)
+    opening, settled, _ = layout.prompt(Context(), draft)
+    source, sentence = (ids.numpy().tolist() for ids in SentencePrompts(layout)(tf.constant(draft)))
+    assert (source, sentence) == ([*opening.source], [*opening.head, *settled])
 
 
 def test_a_tokenizer_that_splits_text_in_another_way_is_refused():
