@@ -10,6 +10,8 @@ import flatbuffers
 import numpy as np
 from ai_edge_litert import schema_py_generated as schema
 
+from compose_tf.store.weights import to_8_bits
+
 OPERATORS = schema.BuiltinOperator
 # The versions that take 8-bit weights with a scale for each row.
 FULLY_CONNECTED_VERSION, EMBEDDING_LOOKUP_VERSION = 12, 4
@@ -41,10 +43,10 @@ def with_matrices(
 
 
 def _quantized(matrix: np.ndarray) -> tuple[np.ndarray, schema.QuantizationParametersT]:
+    integers, column = to_8_bits(matrix)
     scales = schema.QuantizationParametersT()
-    scales.scale = np.maximum(np.abs(matrix).max(axis=1), 1e-12) / 127
-    scales.zeroPoint = np.zeros(len(matrix), np.int64)
-    return np.rint(matrix / scales.scale[:, None]).astype(np.int8), scales
+    scales.scale, scales.zeroPoint = column[:, 0], np.zeros(len(matrix), np.int64)
+    return integers, scales
 
 
 def _take_input(file: schema.ModelT, signature: schema.SignatureDefT, name: str) -> schema.TensorT:

@@ -30,7 +30,7 @@ def export_savedmodel(model: Model, folder: ModelFolder, path: Path) -> None:
     layout, vocabulary = folder.layout(), folder.vocabulary
     prompts = MailPrompts(layout) if isinstance(layout, MailLayout) else SentencePrompts(layout)
     pieces = tf.constant(vocabulary.pieces)
-    labels = tf.constant([vocabulary.label(i) or "" for i in range(len(vocabulary.pieces))])
+    labels = tf.constant([vocabulary.label(i) for i in range(len(vocabulary.pieces))])
 
     def complete_one(row: tuple[tf.Tensor, Context]) -> Tensors:
         draft, context = row

@@ -22,7 +22,7 @@ def save_index(profile: Profile, folder: ModelFolder, index: PhraseIndex) -> Non
 def load_index(profile: Profile, folder: ModelFolder) -> PhraseIndex | None:
     try:
         return PhraseIndex.load(_derived(profile) / _index_name(folder))
-    except (OSError, ValueError, TypeError, EOFError):  # the messages are what counts, and they are whole
+    except (OSError, ValueError, TypeError, EOFError):  # it can be made again from the messages
         messages = profile.messages()[-INDEXED_AT_LOAD:]
         return PhraseIndex.build(messages, folder.vocabulary) if messages else None
 

@@ -14,6 +14,12 @@ Precision = Literal["float32", "float16", "int8"]
 SCALE = "_scale"  # after an 8-bit matrix's name: what each of its rows is multiplied by
 
 
+def to_8_bits(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The integers, and each row's scale as a column."""
+    scales = np.maximum(np.abs(matrix).max(axis=1, keepdims=True), 1e-12) / 127
+    return np.rint(matrix / scales).astype(np.int8, order="C"), scales
+
+
 def write_weights(weights: dict[str, np.ndarray], path: Path, precision: Precision) -> None:
     stored = {}
     for name, weight in weights.items():
@@ -22,9 +28,7 @@ def write_weights(weights: dict[str, np.ndarray], path: Path, precision: Precisi
         elif weight.ndim == 1:
             stored[name] = weight
         else:
-            scale = np.maximum(np.abs(weight).max(axis=1, keepdims=True), 1e-12) / 127
-            stored[name] = np.rint(weight / scale).astype(np.int8, order="C")
-            stored[name + SCALE] = scale
+            stored[name], stored[name + SCALE] = to_8_bits(weight)
     path.write_bytes(save(stored, {"format": "pt"}))  # `transformers` asks whose axis order it is
 
 

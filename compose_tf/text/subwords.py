@@ -73,7 +73,8 @@ class Subwords:
         return [i for word in words for i in (cached if len(word) <= LONG_WORD else plain)(word)]
 
     def label(self, token: int) -> str:
-        return self.pieces[token].decode(errors="replace") or self.tokenizer.id_to_token(token)
+        text = self.pieces[token].decode(errors="replace")
+        return text or self.tokenizer.id_to_token(token) or ""
 
     def _encode(self, word: str) -> tuple[int, ...]:
         return tuple(self.tokenizer.encode(word, add_special_tokens=False).ids)

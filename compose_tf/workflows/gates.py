@@ -49,7 +49,5 @@ def fit_gates(seen: Iterable[Vote], mixture: Mixture) -> dict[str, list[float]]:
         return value, (np.einsum("ne,nes->es", slopes, signs) + PULL * (gates - start)).ravel()
 
     best = minimize(loss, start.ravel(), jac=True, method="L-BFGS-B", options={"maxiter": 100})
-    gates = zip(
-        EXPERTS, best.x.reshape(start.shape).round(3).tolist(), signs.any((0, 2)), strict=True
-    )
-    return {expert: gate for expert, gate, was_heard in gates if was_heard}
+    fitted = best.x.reshape(start.shape).round(3).tolist()
+    return {expert: fitted[i] for i, expert in enumerate(EXPERTS) if signs[:, i].any()}

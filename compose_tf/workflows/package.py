@@ -57,7 +57,8 @@ def training_card(
     return f"""# A compose-tf {folder.architecture}
 
 {model.count_params():,} weights, trained on {len(splits.train):,} messages for
-{plan.epochs} epochs of {plan.examples:,} examples (seed {plan.seed}, learning rate {plan.learning_rate:g}).
+{plan.epochs} epochs of {plan.examples:,} examples
+(seed {plan.seed}, learning rate {plan.learning_rate:g}).
 On {len(splits.validation):,} other messages it scores \
 {history[-1].validation_loss / math.log(2):.2f} bits a {unit}.
 

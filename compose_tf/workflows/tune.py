@@ -57,16 +57,21 @@ def tune(profile: Profile, minutes: float) -> str:
         [a + KEPT * (b - a) for a, b in zip(untuned, model.get_weights(), strict=True)]
     )
 
-    before = bits_per_character(start, open_runtime(start), newest)
+    def bits(folder: ModelFolder) -> float:
+        return bits_per_character(folder, open_runtime(folder), newest)
+
+    before = bits(start)
+    to_beat = (
+        min(before, bits(ModelFolder.open(profile.tuned))) if profile.tuned.is_dir() else before
+    )
     try:
         with staged(profile.tuned, replaces_folder_with=SETTINGS) as draft:
             tuned = replace(start, path=draft)
             package(model, tuned, (), CARD, precision="int8")
-            after = bits_per_character(tuned, open_runtime(tuned), newest)
-            if not after < before:
+            if not (after := bits(tuned)) < to_beat:
                 raise _NoGainError
     except _NoGainError:
-        return f"Tuning was not kept: {after:.3f} bits a character, against {before:.3f} without."
+        return f"Tuning was not kept: {after:.3f} bits a character, against {to_beat:.3f} without."
     personalise(profile)
     return (
         f"Tuned: {before:.3f} to {after:.3f} bits a character on your newest mail, "
