@@ -4,9 +4,11 @@ The work is done by workflows/convert.py in a child process, so that whoever ask
 TensorFlow nor keeps its memory.
 """
 
+import glob
 import hashlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -50,7 +52,11 @@ def _keep_current(target: Path, origin: dict[str, object]) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_name(f"{target.name}.lock")):
             if not is_current():  # another process may have made it meanwhile
-                _run_converter(wanted, target.resolve())
+                try:
+                    _run_converter(wanted, target.resolve())
+                finally:  # a killed converter leaves its scratch folders, which are large
+                    for left in target.parent.glob(f".{glob.escape(target.name)}.*"):
+                        shutil.rmtree(left, ignore_errors=True)
 
 
 def _run_converter(origin: str, target: Path) -> None:

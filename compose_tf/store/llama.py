@@ -47,7 +47,7 @@ def shape_from_config(config: dict[str, Any]) -> TransformerShape:
     for key, value in REQUIRED.items():
         if config[key] != value:
             raise ComposeError(f"unsupported model: {key} is {config[key]!r}, not {value!r}")
-    sizes = {name: config[key] for name, key in SIZES.items()}
+    sizes: dict[str, Any] = {name: config[key] for name, key in SIZES.items()}
     for name, size in sizes.items():
         is_real = name in ("rotary_base", "norm_epsilon")
         if not (isinstance(size, (int, float) if is_real else int) and size > 0):

@@ -41,7 +41,7 @@ def open_supported(source: Path) -> ModelFolder:
 def convert(source: Path, target: Path, origin: str) -> None:
     """Write the folder `target`, whole or not at all. `source` is only read."""
     folder = open_supported(source)
-    _say("Reading the weights")
+    _say("1/3 Reading the weights")
     import_tensorflow()
     from compose_tf.export.litert import export_litert
     from compose_tf.models.stored import load_model
@@ -50,9 +50,9 @@ def convert(source: Path, target: Path, origin: str) -> None:
     with staged(target, replaces_folder_with=SETTINGS) as draft:
         calibration = Calibration(**json.loads(CALIBRATION.read_bytes()))
         replace(folder, path=draft, calibration=calibration).save()
-        _say(f"Converting {model.count_params():,} weights for LiteRT")
+        _say(f"2/3 Converting {model.count_params():,} weights for LiteRT")
         export_litert(model, draft / LITERT)
-        _say(f"Writing {target}")
+        _say(f"3/3 Writing {target}")
         for weights in source.glob("*.safetensors"):
             shutil.copyfile(weights, draft / weights.name)
         (draft / ORIGIN).write_text(origin)
@@ -63,9 +63,10 @@ def convert(source: Path, target: Path, origin: str) -> None:
 
 
 def download(repository: str, revision: str, folder: Path) -> None:
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import model_info, snapshot_download
 
     try:
+        model_info(repository, revision=revision, timeout=30)  # fails at once; a download retries
         snapshot_download(
             repository, revision=revision, allow_patterns=list(FILES), local_dir=folder
         )
@@ -93,7 +94,7 @@ def main(origin: str, target: Path) -> None:
         convert(Path(where["folder"]), target, origin)
         return
     _say(f"Downloading {where['repository']}, once")
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".download.") as scratch:
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=f".{target.name}.") as scratch:
         download(where["repository"], where["revision"], Path(scratch))
         convert(Path(scratch), target, origin)
 
@@ -104,3 +105,5 @@ if __name__ == "__main__":
     except (ComposeError, OSError) as refusal:
         print(refusal)
         sys.exit(REFUSED)
+    except KeyboardInterrupt:  # the parent got it too, and reports it
+        sys.exit(130)

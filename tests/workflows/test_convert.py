@@ -103,9 +103,11 @@ def test_a_folder_is_converted_once_and_again_when_it_changes(llama, conversions
     first = catalog.locate(llama)
     assert catalog.locate(os.path.relpath(llama)) == first
     assert len(conversions) == 1
+    (left := first.with_name(f".{first.name}.killed")).mkdir()
     write_llama(llama, rope_theta=500.0)
     assert ModelFolder.open(catalog.locate(llama)).shape.rotary_base == 500.0
     assert conversions == [first, first]
+    assert not left.exists()
 
 
 def test_smollm2_is_downloaded_once_and_then_available(monkeypatch, conversions):
@@ -115,6 +117,7 @@ def test_smollm2_is_downloaded_once_and_then_available(monkeypatch, conversions)
         asked.append(repository)
         write_llama(local_dir)
 
+    monkeypatch.setattr(huggingface_hub, "model_info", lambda *_, **__: None)
     monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
     assert "smollm2" not in catalog.available()
     Composer.load("smollm2")
@@ -123,9 +126,8 @@ def test_smollm2_is_downloaded_once_and_then_available(monkeypatch, conversions)
     assert "smollm2" in catalog.available()
 
 
-def test_without_a_network_the_message_says_what_to_do(monkeypatch, private_home):
+def test_without_a_network_the_message_says_what_to_do(monkeypatch):
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    monkeypatch.setenv("HF_HUB_CACHE", str(private_home / "hub"))
     with pytest.raises(ComposeError, match=r"^cannot download .* `hf download HuggingFaceTB/"):
         Composer.load("smollm2")
     assert "smollm2" not in catalog.available()
