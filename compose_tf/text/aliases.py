@@ -56,7 +56,7 @@ class Cast:
             for word, kind in _signs(message, text):
                 votes[word.lower()][kind] += 1
         self._surnames = {word for word in votes if votes[word][SURNAME]}
-        for word in word_list("given_names"):
+        for word in word_list("given_names").union(map(str.lower, self._pools[GIVEN])):
             votes[word][GIVEN] += 1
         for _, _, city, *_ in Places.land_coords:
             votes[city.lower()][CITY] += 1
