@@ -149,7 +149,10 @@ class Composer:
             scene = self._desk.informed(scene)
             threshold = engine.calibration.thresholds[self.style]
             chosen = choose(
-                clean, lambda at: engine.options(scene, clean[:at]), STYLES[self.style], threshold
+                clean,
+                lambda at: engine.options(scene, clean[:at], self.style),
+                STYLES[self.style],
+                threshold,
             )
         return chosen and Suggestion(match_apostrophes(chosen.text, draft or ""), chosen.confidence)
 

@@ -7,13 +7,16 @@ from typing import NamedTuple
 from compose_tf.personal.index import PhraseIndex
 from compose_tf.store.calibration import Calibration
 from compose_tf.store.folder import ModelFolder
-from compose_tf.suggest.choice import SHORTEST, Suggestion, confidence, signs_of, weights_of
+from compose_tf.suggest.choice import SHORTEST, STYLES, Suggestion, confidence, signs_of, weights_of
 from compose_tf.suggest.filters import Guard
 from compose_tf.suggest.mixture import Mixture
 from compose_tf.suggest.runtimes import Runtime, open_runtime
-from compose_tf.suggest.search import Search
+from compose_tf.suggest.search import Effort, Search
 from compose_tf.suggest.trie import Trie
 from compose_tf.text.context import Context
+
+THOROUGH = Effort()
+UNDERRATED = 0.04  # by about this much at most does a confidence exceed the probability
 
 
 class Scene(NamedTuple):
@@ -56,13 +59,15 @@ class Engine:
     def calibrated(self, calibration: Calibration) -> "Engine":
         return Engine(self.folder, self.runtime, calibration, self.index, self.vouches)
 
-    def candidates(self, scene: Scene, draft: str) -> tuple[list[Candidate], float]:
+    def candidates(
+        self, scene: Scene, draft: str, effort: Effort = THOROUGH
+    ) -> tuple[list[Candidate], float]:
         """The endings that pass the filters, and the model's surprise at the draft."""
         lay_out = self.layout.subject_prompt if scene.subject_line else self.layout.prompt
         context = scene.context
         if scene.last_mail:
             context = context._replace(previous=scene.last_mail)
-        endings, surprise = self.search.run(lay_out(context, draft), scene.to)
+        endings, surprise = self.search.run(lay_out(context, draft), scene.to, effort)
         if surprise > self.calibration.strangest:  # only the writer's own words can be trusted here
             endings = [ending for ending in endings if self.index and self.index.holds(ending.ids)]
         return [
@@ -73,8 +78,11 @@ class Engine:
             and self.guard(scene).allows(draft, text)
         ], surprise
 
-    def _options(self, scene: Scene, draft: str) -> list[Suggestion]:
-        candidates, _ = self.candidates(scene, draft)
+    def _options(self, scene: Scene, draft: str, style: str = "words") -> list[Suggestion]:
+        """The search stops where it could hardly find an ending that this style would choose."""
+        floor = self.calibration.thresholds[style] - UNDERRATED
+        effort = Effort(floor, STYLES[style].slack, STYLES[style].branches)
+        candidates, _ = self.candidates(scene, draft, effort)
         return [Suggestion(text, confidence(signs, self._weights)) for text, signs in candidates]
 
     def _guard(self, scene: Scene) -> Guard:

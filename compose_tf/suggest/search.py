@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from compose_tf.suggest.choice import SHORTEST
 from compose_tf.suggest.trie import Node, Trie, average_surprise
 from compose_tf.text.prompts import Prompt
 
-FLOOR = 0.33  # a less likely continuation is not worth a model call
 NEGLIGIBLE = 0.05  # a spelling of the tail is left out if it can add at most this share
+WORTH_A_DETOUR = 0.5  # the same, for a spelling that is not the tail's own
 DETOURS = 3  # nodes that are tried off the tail's own tokens
 LONGEST = 60  # bytes
 LAST_CHARACTER = re.compile(r"""[^\s'\-_/\\(\[{<@#$&*+=~^`|]\Z""")
@@ -24,6 +25,14 @@ class Ending(NamedTuple):
     text: str
     probability: float  # that it comes next, and that its last word ends with it
     ids: np.ndarray  # of the open word and the ending
+
+
+class Effort(NamedTuple):
+    """Which continuations are worth a model call."""
+
+    floor: float = 0.33  # none less likely than this
+    slack: float = 1.0  # nor this much less likely than the last ending found
+    branches: int = 1000  # nor any once this many were tried, if there is an ending
 
 
 class Found(NamedTuple):
@@ -67,19 +76,19 @@ class Search:
         self._order = np.array([self._ids[piece] for piece in self._sorted])
         self._closes_word = np.array([_closes_word(piece) for piece in self._pieces], np.float32)
 
-    def run(self, prompt: Prompt, to: str = "") -> Found:
+    def run(self, prompt: Prompt, to: str, effort: Effort) -> Found:
         settled = self.trie.walk(self.trie.root(prompt.opening, to), prompt.settled)
         fits, total = self._fits(settled, prompt.tail)
         branches: list[Branch] = []
         for node, tokens, chances, typed in fits:
-            for i in np.flatnonzero(chances > FLOOR * total).tolist():
+            for i in np.flatnonzero(chances > effort.floor * total).tolist():
                 cost, token = -float(chances[i]) / total, int(tokens[i])
                 branches.append(
                     Branch(cost, self._pieces[token][typed:], len(branches), node, token)
                 )
         bits = settled.bits - math.log2(total + 1e-30)
         surprise = average_surprise(bits, settled.characters + len(prompt.tail))
-        return Found(list(self._extend(branches, settled)), surprise)
+        return Found(list(self._extend(branches, settled, effort)), surprise)
 
     def greedy(self, prompt: Prompt, longest: int) -> Ending:
         """The model's likeliest id at each step, up to the end mark or `longest` bytes."""
@@ -122,26 +131,38 @@ class Search:
                 if (token := self._ids.get(rest[:size])) is not None:
                     along = own[:1] == [token], typed + size, chance * float(probabilities[token])
                     waiting.append(Spelling(*along, next(numbers), node, token))
-            waiting = sorted(way for way in waiting if way.chance > NEGLIGIBLE * total)
+            waiting = sorted(way for way in waiting if self._matters(way, total))
             if not waiting or not (waiting[-1].is_own or detours):
                 return fits, total
             is_own, typed, chance, _, node, token = waiting.pop()
             own, detours = (own[1:], detours) if is_own else ([], detours - 1)
             node = self.trie.walk(node, [token])
 
-    def _extend(self, branches: list[Branch], settled: Node) -> Iterator[Ending]:
+    def _matters(self, way: Spelling, total: float) -> bool:
+        """A detour seldom leads anywhere, and one that parts a word from its space never does."""
+        if way.is_own:
+            return way.chance > NEGLIGIBLE * total
+        return way.chance > WORTH_A_DETOUR * total and self._pieces[way.token] != b" "
+
+    def _extend(self, branches: list[Branch], settled: Node, effort: Effort) -> Iterator[Ending]:
         heapq.heapify(branches)
-        numbers = count(len(branches))
-        while branches:
+        numbers, floor, has_ending = count(len(branches)), effort.floor, False
+        for tried in count():
+            if not branches or -branches[0].cost <= floor:
+                return
+            if has_ending and tried >= effort.branches:
+                return
             cost, text, _, node, token = heapq.heappop(branches)
             if not self._pieces[token] or len(text) > LONGEST or not self._has_room(node):
                 continue
             node = self.trie.walk(node, [token])
             probabilities = self.trie.probabilities(node)
             chance = -cost * float(probabilities.dot(self._closes_word))
-            if chance > FLOOR and LAST_CHARACTER.search(words := text.decode(errors="replace")):
+            if chance > floor and LAST_CHARACTER.search(words := text.decode(errors="replace")):
                 yield Ending(words, chance, node.ids()[len(settled.history) :])
-            for token in np.flatnonzero(probabilities > FLOOR / -cost).tolist():
+                if len(words) >= SHORTEST:
+                    floor, has_ending = max(effort.floor, chance - effort.slack), True
+            for token in np.flatnonzero(probabilities > floor / -cost).tolist():
                 further = cost * float(probabilities[token]), text + self._pieces[token]
                 heapq.heappush(branches, Branch(*further, next(numbers), node, token))
 

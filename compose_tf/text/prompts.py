@@ -68,7 +68,7 @@ class MailLayout:
 
     BLOCK = 512  # old text is dropped at multiples of this many characters
     SPARE = 24  # positions left for the suggestion
-    DENSEST = 8  # characters a token: no text beyond that is even looked at
+    DENSEST = 6  # characters a token: no text beyond that is even looked at
 
     def __init__(self, vocabulary: Subwords, window: int) -> None:
         self.vocabulary, self.window = vocabulary, window

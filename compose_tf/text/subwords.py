@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -69,8 +70,10 @@ class Subwords:
         self.tokenizer.save(str(folder / self.FILE), pretty=False)
 
     def encode(self, text: str) -> list[int]:
-        words, cached, plain = WORD.findall(text), self._encode_word, self._encode
-        return [i for word in words for i in (cached if len(word) <= LONG_WORD else plain)(word)]
+        words = WORD.findall(text)
+        if max(map(len, words), default=0) > LONG_WORD:
+            return list(self._encode(text))
+        return list(chain.from_iterable(map(self._encode_word, words)))
 
     def label(self, token: int) -> str:
         text = self.pieces[token].decode(errors="replace")

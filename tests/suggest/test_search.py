@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from compose_tf.suggest import trie as trie_module
 from compose_tf.suggest.runtimes import Step
-from compose_tf.suggest.search import Search
+from compose_tf.suggest.search import Effort, Search
 from compose_tf.suggest.trie import Trie
 from compose_tf.text.prompts import Opening, Prompt
 
@@ -62,14 +62,19 @@ def prompt(tail):
 
 
 def endings(search, tail):
-    return {ending.text: ending.probability for ending in search.run(prompt(tail)).endings}
+    return {ending.text: ending.probability for ending in search.run(prompt(tail), "", Effort()).endings}
 
 
 def test_a_broken_word_is_weighed_over_its_spellings():
     # " upd" is " update" (0.3) or " up" + "date" (0.15), and " update" ends a word 9 times in 10.
-    found = [(e.text, e.probability) for e in new_search().run(prompt(" upd")).endings]
+    found = [(e.text, e.probability) for e in new_search().run(prompt(" upd"), "", Effort()).endings]
     assert found[0] == ("ate", pytest.approx(0.3 / 0.45 * 0.9))
     assert dict(found)["ate you."] == pytest.approx(0.3 / 0.45 * 0.7)
+
+
+def test_the_search_stops_where_the_probability_falls_by_more_than_the_slack():
+    found = new_search().run(prompt(" upd"), "", Effort(slack=0.1)).endings
+    assert [ending.text for ending in found] == ["ate"]
 
 
 def test_nothing_ends_where_a_letter_is_sure_to_follow(monkeypatch):
