@@ -27,13 +27,14 @@ class Style(NamedTuple):
     precision: float  # that its threshold is calibrated to keep
     reach: float  # the confidence that it gives up for one more word
     caution: float  # the further confidence that it asks for each character past the shortest
+    depth: float  # how far under the threshold it searches, as confidence may exceed probability
     slack: float  # it searches on from an ending while the probability falls by less than this
     branches: int  # and for this many tokens at most, which bounds the time of a key
 
 
 STYLES = {
-    "words": Style(SHORTEST, 0.70, 0.07, 0.0, 0.1, 4),
-    "phrases": Style(10, 0.60, 0.1, 0.015, 1.0, 24),
+    "words": Style(SHORTEST, 0.70, reach=0.07, caution=0.0, depth=0.04, slack=0.1, branches=4),
+    "phrases": Style(10, 0.60, reach=0.1, caution=0.015, depth=0.14, slack=1.0, branches=24),
 }
 
 

@@ -16,7 +16,6 @@ from compose_tf.suggest.trie import Trie
 from compose_tf.text.context import Context
 
 THOROUGH = Effort()
-UNDERRATED = 0.04  # by about this much at most does a confidence exceed the probability
 
 
 class Scene(NamedTuple):
@@ -80,7 +79,7 @@ class Engine:
 
     def _options(self, scene: Scene, draft: str, style: str = "words") -> list[Suggestion]:
         """The search stops where it could hardly find an ending that this style would choose."""
-        floor = self.calibration.thresholds[style] - UNDERRATED
+        floor = self.calibration.thresholds[style] - STYLES[style].depth
         effort = Effort(floor, STYLES[style].slack, STYLES[style].branches)
         candidates, _ = self.candidates(scene, draft, effort)
         return [Suggestion(text, confidence(signs, self._weights)) for text, signs in candidates]
