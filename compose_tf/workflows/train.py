@@ -30,7 +30,7 @@ from compose_tf.training.rows import Rows
 from compose_tf.workflows.package import package, training_card
 
 # An epoch's examples, unless the mail holds fewer: ten epochs end within an hour on two cores.
-EPOCH = {"seq2seq": 30_000, "transformer": 1_000}
+EPOCH = {"seq2seq": 25_000, "transformer": 1_000}
 LEARNING_RATE = {"seq2seq": 5e-3, "transformer": 3e-3}
 GOING_ON = 0.1  # of that rate, for weights that are trained already
 FEWEST_STEPS = 30  # in an epoch: little mail gets smaller batches

@@ -32,7 +32,7 @@ IMPLIED = [("architecture", "transformer"), ("graph", True)]  # by --teacher
 @click.option(
     "--examples",
     type=COUNT,
-    help="Sampled for each epoch.  [default: 30,000 pairs, or 1,000 messages for a Transformer]",
+    help="Sampled for each epoch.  [default: 25,000 pairs, or 1,000 messages for a Transformer]",
 )
 @click.option(
     "--batch-size",
