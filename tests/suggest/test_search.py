@@ -62,12 +62,16 @@ def prompt(tail):
 
 
 def endings(search, tail):
-    return {ending.text: ending.probability for ending in search.run(prompt(tail), "", Effort()).endings}
+    return {
+        ending.text: ending.probability for ending in search.run(prompt(tail), "", Effort()).endings
+    }
 
 
 def test_a_broken_word_is_weighed_over_its_spellings():
     # " upd" is " update" (0.3) or " up" + "date" (0.15), and " update" ends a word 9 times in 10.
-    found = [(e.text, e.probability) for e in new_search().run(prompt(" upd"), "", Effort()).endings]
+    found = [
+        (e.text, e.probability) for e in new_search().run(prompt(" upd"), "", Effort()).endings
+    ]
     assert found[0] == ("ate", pytest.approx(0.3 / 0.45 * 0.9))
     assert dict(found)["ate you."] == pytest.approx(0.3 / 0.45 * 0.7)
 
